@@ -1,0 +1,70 @@
+"""The `gpueq` command: gathers the subcommands, and turns failures into a line and an exit code."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from gpueq.errors import GpueqError, GpueqWarning, InputError
+from gpueq.version import VERSION
+
+from . import calculators, charts, devices, equity, ranges, reports, shove, tables
+from .printing import tell
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for module in (charts, reports, equity, tables, shove, calculators, ranges, devices):
+    app.add_typer(module.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gpueq {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gpueq(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Push/fold charts and equity tables for Texas Hold'em, on a GPU or a CPU."""
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit code."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", GpueqWarning)
+        warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
+        try:
+            return int(app(arguments or ["--help"], "gpueq", standalone_mode=False) or 0)
+        except InputError as error:
+            tell(f"error: {error}")
+            return 2
+        except GpueqError as error:
+            tell(f"error: {error}")
+        except OSError as error:
+            place = f": {error.filename}" if error.filename else ""
+            tell(f"error: {error.strerror or error}{place}")
+        except MemoryError:
+            tell("error: out of memory")
+        except (KeyboardInterrupt, typer.Abort):
+            return 130
+        except Exception as error:
+            # Typer's usage errors have no public base class.
+            if not hasattr(error, "format_message"):
+                raise
+            tell(f"error: {error.format_message()}")
+            return 2
+    return 1
+
+
+def main() -> None:
+    code = run(sys.argv[1:])
+    if code == 130:
+        tell("interrupted")
+        sys.stdout.flush()
+        os._exit(code)  # A worker may be in the compiler, which cannot be told to stop.
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""The kernel contract, and its NumPy, Numba and CUDA implementations."""

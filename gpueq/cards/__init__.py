@@ -1,0 +1,1 @@
+"""Cards, combos, classes, ranges, suit symmetry and hand values."""

@@ -1,0 +1,1 @@
+"""A spot's rules and payoffs, ICM, the solvers and the audit."""

@@ -1,0 +1,1 @@
+"""Grids, the chart book and exports."""

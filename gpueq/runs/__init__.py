@@ -1,0 +1,1 @@
+"""Shards, executors, progress, the cache, and tables in and out."""

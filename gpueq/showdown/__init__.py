@@ -1,0 +1,1 @@
+"""Equity jobs: the planner, the exact methods and the sampler."""

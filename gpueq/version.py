@@ -1,0 +1,3 @@
+"""gpueq's version."""
+
+VERSION = "0.1.0"
