@@ -1,3 +1,44 @@
+"""`gpueq range`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
 import typer
 
+from gpueq.calculators.describe import describe_range
+from gpueq.cards.notation import uses_ranking
+from gpueq.cards.ranking import RANKING_NAME
+from gpueq.report.grid import range_grid
+
+from .options import DeadOption, JsonOption
+from .printing import say, say_json
+
 commands = typer.Typer()
+
+
+@commands.command("range")
+def show_range(
+    text: Annotated[
+        list[str],
+        typer.Argument(metavar="RANGE", help="Such as '22+,A2s+,KTo-KQo,AJo:0.5' or 15%."),
+    ],
+    dead: DeadOption = "",
+    style: Annotated[
+        str, typer.Option("--style", metavar="NAME", help="Write it as compact, pio or bracket.")
+    ] = "compact",
+    json: JsonOption = False,
+) -> None:
+    """Draw a range, and print its normal form, combos and share."""
+    pasted = " ".join(text)  # A range with spaces works without quotes.
+    hands = describe_range(pasted, dead=dead, style=style)
+    if json:
+        say_json(asdict(hands))
+        return
+    say(range_grid(list(hands.frequencies.values())))
+    say(f"\n{hands.range}")
+    combos = f"{hands.combos:,} combo{'s' * (hands.combos != 1)}"
+    weight = f" of total weight {hands.weight:,.10g}" if hands.weight != hands.combos else ""
+    left = f" left without {hands.dead}" if hands.dead else ""
+    say(f"{combos}{weight}: {hands.share:.2%} of the {hands.possible:,}{left}")
+    if uses_ranking(pasted):
+        say(f"A share takes the best hands by {RANKING_NAME}.")

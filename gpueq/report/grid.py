@@ -1,0 +1,66 @@
+"""The 13 by 13 grid of hands, for a terminal.
+
+Colour only repeats what the text says: a played hand shows its name, a mixed hand its name and
+percentage, and a folded hand a dot.
+"""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from gpueq.arrays import Floats
+from gpueq.cards.combos import CLASS_NAMES, CLASSES
+from gpueq.text import printable
+
+LABEL_WIDTH = 5
+_CELL = LABEL_WIDTH + 1  # 13 cells take 78 columns.
+
+# Blue and orange, which also differ in lightness, stay apart in every kind of colour blindness.
+_PLAYED = "#ffffff on #005faf"
+_MIXED = "#000000 on #ffaf00"
+_FOLDED = "dim"
+
+
+def range_grid(frequencies: Floats | Sequence[float], labels: Sequence[str] | None = None) -> Text:
+    """Draw 169 frequencies, and under each hand its label of up to `LABEL_WIDTH` characters.
+
+    Frequencies are drawn as they are, so round away a solver's noise first. With labels, folded
+    hands keep their names, in brackets.
+    """
+    if len(frequencies) != CLASSES or (labels is not None and len(labels) != CLASSES):
+        raise ValueError(f"a grid takes {CLASSES} frequencies, and as many labels")
+    grid = Text(no_wrap=True, overflow="crop")
+    kinds = set()
+    for first in range(0, CLASSES, 13):
+        row = range(first, first + 13)
+        cells = [_cell(CLASS_NAMES[hand], frequencies[hand], labels is not None) for hand in row]
+        kinds |= {style for _, style in cells}
+        for text, style in cells:
+            grid.append(text.ljust(_CELL), style)
+        grid.append("\n")
+        if labels is not None:
+            for hand, (_, style) in zip(row, cells, strict=True):
+                grid.append(_fitted(printable(labels[hand])).ljust(_CELL), style)
+            grid.append("\n")
+    key = [("AKs", _PLAYED, "always"), ("AKs50", _MIXED, "50% of the time")]
+    key.append(("." if labels is None else "(AKs)", _FOLDED, "never"))
+    for sample, style, meaning in key:
+        if style in kinds:
+            grid.append(sample, style)
+            grid.append(f" {meaning}    ")
+    grid.rstrip()
+    return grid
+
+
+def _cell(name: str, frequency: float, name_folds: bool) -> tuple[str, str]:
+    if frequency >= 1:
+        return name, _PLAYED
+    if frequency > 0:
+        percent = "<1" if frequency < 0.005 else f"{min(round(100 * frequency), 99):02d}"
+        return f"{name:<3}{percent}", _MIXED
+    return f"({name})" if name_folds else ".", _FOLDED
+
+
+def _fitted(label: str) -> str:
+    """The label, with a mark if it had to be cut, since a cut number reads as another number."""
+    return label if len(label) <= LABEL_WIDTH else label[: LABEL_WIDTH - 1] + "~"
