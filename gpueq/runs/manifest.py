@@ -1,0 +1,64 @@
+"""The request that a run's files belong to, and how another request differs from it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from gpueq.errors import InputError
+from gpueq.runs.atomic import atomic_write
+from gpueq.runs.parquet import FORMAT_VERSION, refuse_newer
+from gpueq.version import VERSION
+
+LONGEST_VALUE = 60
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: str
+    request: Mapping[str, Any]
+    gpueq_version: str = VERSION
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def read(cls, path: Path) -> "Manifest | None":
+        """None if the file is missing, damaged or someone else's."""
+        try:
+            found = json.loads(path.read_bytes())
+            version = found["gpueq_version"]
+            refuse_newer(found["format_version"], path)
+            return cls(found["kind"], dict(found["request"]), version)
+        except InputError:
+            raise
+        except (OSError, KeyError, TypeError, ValueError):
+            return None
+
+    def write(self, path: Path) -> None:
+        with atomic_write(path) as draft:
+            draft.write_text(json.dumps(asdict(self), indent=2) + "\n")
+
+    def difference(self, held: "Manifest") -> str | None:
+        """What sets the held run apart from this one, in words; None if it can be carried on."""
+        if held.kind != self.kind:
+            return f"it was made by `gpueq {held.kind}`"
+        changes = [
+            f"{name} is {_brief(held.request.get(name))} there and {_brief(value)} here"
+            for name, value in as_stored(self.request).items()
+            if held.request.get(name) != value
+        ]
+        if changes:
+            return "; ".join(changes[:2])
+        if held.gpueq_version != self.gpueq_version:
+            return f"it was made by gpueq {held.gpueq_version}, and this is {self.gpueq_version}"
+        return None
+
+
+def as_stored(request: Mapping[str, Any]) -> dict[str, Any]:
+    """A request as it comes back from JSON, where tuples have become lists."""
+    return dict(json.loads(json.dumps(request, allow_nan=False)))
+
+
+def _brief(value: object) -> str:
+    text = "not set" if value is None else json.dumps(value)
+    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 3]}..."

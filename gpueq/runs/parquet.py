@@ -1,0 +1,164 @@
+"""Parquet files that say where their figures came from, and readers that check it."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gpueq.errors import InputError
+from gpueq.runs.atomic import atomic_write
+from gpueq.version import VERSION
+
+FORMAT_VERSION = 1
+METADATA_KEY = b"gpueq"
+# A folder holds this file until its run is finished. It is text, so that other Parquet readers stop
+# at it too, and its capitals sort it before the data.
+UNFINISHED = "UNFINISHED.parquet"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """A file's metadata, kept as JSON under the key `gpueq`."""
+
+    kind: str  # the command that writes such files: table, charts, batch, ...
+    request: Mapping[str, Any]
+    backends: Sequence[str]
+    seed: int | None = None  # None where nothing is sampled
+    conventions: Mapping[str, str] = field(default_factory=dict)
+    gpueq_version: str = VERSION
+    format_version: int = FORMAT_VERSION
+
+    def stamp(self, schema: pa.Schema) -> pa.Schema:
+        text = json.dumps(asdict(self), allow_nan=False)
+        return schema.with_metadata({**(schema.metadata or {}), METADATA_KEY: text})
+
+
+@contextmanager
+def parquet_writer(
+    sink: Path | pa.NativeFile, schema: pa.Schema, provenance: Provenance, **options: Any
+) -> Iterator[pq.ParquetWriter]:
+    """A writer with gpueq's metadata and page checksums. `options` are PyArrow's."""
+    options = {"compression": "zstd", "write_page_checksum": True} | options
+    writer = pq.ParquetWriter(sink, provenance.stamp(schema), **options)
+    try:
+        yield writer
+    except BaseException:
+        with suppress(OSError):  # The first failure is the one to report.
+            writer.close()
+        raise
+    writer.close()
+
+
+def write_parquet(path: Path, table: pa.Table, provenance: Provenance) -> None:
+    """Write one file atomically. It may replace a file of the same kind, and no other."""
+    refuse_foreign(path, provenance.kind)
+    with atomic_write(path) as draft, parquet_writer(draft, table.schema, provenance) as writer:
+        writer.write_table(table)
+
+
+def refuse_foreign(path: Path, kind: str) -> None:
+    """Refuse a name that is taken by anything but a file that `gpueq KIND` wrote."""
+    if path.exists() or path.is_symlink():
+        provenance = find_provenance(path)
+        if provenance is None or provenance.kind != kind:
+            raise foreign(path, kind)
+
+
+def foreign(path: Path, kind: str) -> InputError:
+    return InputError(
+        f"{path} was not written by `gpueq {kind}`, which will not replace it: "
+        "move it, or choose another output"
+    )
+
+
+def find_provenance(path: Path) -> Provenance | None:
+    """A file's provenance; None unless it is a Parquet file that gpueq wrote."""
+    metadata = parquet_metadata(path)
+    return None if metadata is None else _provenance(metadata, path)
+
+
+def parquet_metadata(path: Path) -> Mapping[bytes, bytes] | None:
+    """A Parquet file's keys and values; None if it is missing, damaged or not Parquet."""
+    if not path.is_file():
+        return None
+    try:
+        return pq.read_metadata(path).metadata or {}
+    except (OSError, ValueError, pa.ArrowException):
+        return None
+
+
+def read_parquet(
+    path: Path, kind: str, columns: Sequence[str] | None = None
+) -> tuple[pa.Table, Provenance]:
+    """Read a file that `gpueq KIND` wrote."""
+    if not path.is_file():
+        raise InputError(f"{path} is {'not a file' if path.exists() else 'missing'}")
+    with path.open("rb") as file:
+        try:
+            return _read(file, path, kind, columns)
+        except (OSError, UnicodeError, pa.ArrowException):
+            raise InputError(
+                f"{path} is damaged or is not Parquet: run the `gpueq {kind}` that made it again"
+            ) from None
+
+
+def read_together(
+    folder: Path, kind: str, names: Sequence[str]
+) -> tuple[list[pa.Table], Provenance]:
+    """Read files of a folder, which must all come from one finished run."""
+    refuse_unfinished(folder)
+    tables, provenances = zip(*(read_parquet(folder / name, kind) for name in names), strict=True)
+    for name, provenance in zip(names, provenances, strict=True):
+        refuse_mixed(folder, names[0], provenances[0], name, provenance)
+    return list(tables), provenances[0]
+
+
+def refuse_unfinished(folder: Path) -> None:
+    if not folder.is_dir():
+        raise InputError(f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}")
+    if (folder / UNFINISHED).exists():
+        raise InputError(
+            f"{folder} holds an unfinished run: wait for it, or repeat its command to resume"
+        )
+
+
+def refuse_mixed(folder: Path, name: str, one: Provenance, other: str, two: Provenance) -> None:
+    if (one.request, one.seed, one.gpueq_version) != (two.request, two.seed, two.gpueq_version):
+        raise InputError(
+            f"{name} and {other} in {folder} come from different runs: "
+            f"run `gpueq {one.kind}` there again"
+        )
+
+
+def refuse_newer(format_version: int, path: Path) -> None:
+    if format_version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {format_version}, and gpueq {VERSION} reads up to "
+            f"{FORMAT_VERSION}: upgrade gpueq"
+        )
+
+
+def _read(
+    file: BinaryIO, path: Path, kind: str, columns: Sequence[str] | None
+) -> tuple[pa.Table, Provenance]:
+    parquet = pq.ParquetFile(pa.py_buffer(file.read()), page_checksum_verification=True)
+    provenance = _provenance(parquet.metadata.metadata or {}, path)
+    if provenance is None or provenance.kind != kind:
+        raise InputError(f"{path} was not written by `gpueq {kind}`")
+    return parquet.read(columns), provenance
+
+
+def _provenance(metadata: Mapping[bytes, bytes], path: Path) -> Provenance | None:
+    try:
+        found = json.loads(metadata[METADATA_KEY])
+        refuse_newer(found["format_version"], path)
+        return Provenance(**{entry.name: found[entry.name] for entry in fields(Provenance)})
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError):
+        return None

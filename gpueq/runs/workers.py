@@ -1,0 +1,78 @@
+"""Where shards run, as the user asked for it, and the interface that every such place has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pyarrow as pa
+from threadpoolctl import threadpool_limits
+
+from gpueq.backends.choice import resolve_backend, thread_count
+from gpueq.backends.contract import Backend
+from gpueq.errors import InputError
+
+Result = TypeVar("Result")
+
+BACKENDS = ("auto", "cuda", "numba", "numpy")
+NUMPY_SLOWDOWN = 15
+
+
+@dataclass(frozen=True)
+class Workers:
+    backend: str = "auto"
+    threads: int | None = None  # on a cluster, for each of a worker's own threads
+    devices: Sequence[int] | None = None  # every GPU if None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.backend not in BACKENDS:
+            raise InputError(f"the backend is one of {', '.join(BACKENDS)}, not {self.backend!r}")
+        thread_count(self.threads)
+        if self.devices is not None and self.scheduler is not None:
+            raise InputError(
+                "--devices selects this machine's GPUs, so it cannot go with --scheduler: "
+                "set CUDA_VISIBLE_DEVICES for each worker"
+            )
+        if self.devices is not None and self.backend not in ("auto", "cuda"):
+            raise InputError(f"--devices selects GPUs, which the {self.backend} backend cannot use")
+
+    def local_backend(self) -> str:
+        """The backend that runs on this machine. To name devices is to insist on CUDA."""
+        return resolve_backend(self.backend if self.devices is None else "cuda")
+
+    def seconds(self, cpu_seconds: float) -> float:
+        """How long this machine's CPU needs for work that takes Numba `cpu_seconds`."""
+        slowdown = NUMPY_SLOWDOWN if self.backend == "numpy" else 1
+        return cpu_seconds * slowdown / min(thread_count(self.threads), thread_count(None))
+
+
+class Executor(ABC):
+    """Some threads, some GPUs or a cluster."""
+
+    @property
+    @abstractmethod
+    def slots(self) -> int:
+        """How many shards can run at once."""
+
+    @abstractmethod
+    def submit(self, work: Callable[[Backend], Result]) -> Future[tuple[Result, str]]:
+        """Start the work. Its result comes with the name of the backend that did it."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Give up whatever is still running, without waiting for it."""
+
+
+@contextmanager
+def library_threads(threads: int) -> Iterator[None]:
+    """Hold the thread pools of BLAS and Arrow to a size."""
+    before = pa.cpu_count()
+    pa.set_cpu_count(threads)
+    try:
+        with threadpool_limits(threads):
+            yield
+    finally:
+        pa.set_cpu_count(before)
