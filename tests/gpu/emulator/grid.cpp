@@ -156,7 +156,9 @@ void poison_shared(bool backward) {
     if (begin >= end) fail("the linker did not keep shared memory between its edges");
 #ifdef FOR_TSAN
     // Fresh pages make TSan forget the last block, which on a GPU had other memory.
-    mmap(begin, end - begin, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    if (mmap(begin, end - begin, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
+        fail("shared memory could not be mapped afresh");
 #endif
     // Huge in one order and negative in the other, as any type. Volatile keeps this from becoming
     // a memset, which ASan would stop at the first red zone.
