@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,19 +92,18 @@ def parquet_metadata(path: Path) -> Mapping[bytes, bytes] | None:
         return None
 
 
+def read_provenance(path: Path, kind: str) -> Provenance:
+    """The provenance of a file that `gpueq KIND` wrote, without its rows."""
+    with _opened(path, kind) as (_, provenance):
+        return provenance
+
+
 def read_parquet(
     path: Path, kind: str, columns: Sequence[str] | None = None
 ) -> tuple[pa.Table, Provenance]:
     """Read a file that `gpueq KIND` wrote."""
-    if not path.is_file():
-        raise InputError(f"{path} is {'not a file' if path.exists() else 'missing'}")
-    with path.open("rb") as file:
-        try:
-            return _read(file, path, kind, columns)
-        except (OSError, UnicodeError, pa.ArrowException):
-            raise InputError(
-                f"{path} is damaged or is not Parquet: run the `gpueq {kind}` that made it again"
-            ) from None
+    with _opened(path, kind) as (file, provenance):
+        return file.read(columns), provenance
 
 
 def read_together(
@@ -143,14 +142,21 @@ def refuse_newer(format_version: int, path: Path) -> None:
         )
 
 
-def _read(
-    file: BinaryIO, path: Path, kind: str, columns: Sequence[str] | None
-) -> tuple[pa.Table, Provenance]:
-    parquet = pq.ParquetFile(pa.py_buffer(file.read()), page_checksum_verification=True)
-    provenance = _provenance(parquet.metadata.metadata or {}, path)
-    if provenance is None or provenance.kind != kind:
-        raise InputError(f"{path} was not written by `gpueq {kind}`")
-    return parquet.read(columns), provenance
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[tuple[pq.ParquetFile, Provenance]]:
+    remedy = f"repeat the `gpueq {kind}` that makes it"
+    if not path.is_file():
+        raise InputError(f"{path} is missing: {remedy}")
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            provenance = _provenance(file.metadata.metadata or {}, path)
+            if provenance is None or provenance.kind != kind:
+                raise InputError(f"{path} was not written by `gpueq {kind}`")
+            yield file, provenance
+    except (PermissionError, MemoryError):
+        raise
+    except (OSError, UnicodeError, pa.ArrowException):
+        raise InputError(f"{path} is damaged or is not Parquet: {remedy}") from None
 
 
 def _provenance(metadata: Mapping[bytes, bytes], path: Path) -> Provenance | None:
