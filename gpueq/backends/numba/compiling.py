@@ -1,0 +1,64 @@
+"""How kernels are compiled, and kept between runs."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from gpueq.cache_folder import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they run without reference counts, which threads would fight over.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def step(function: F) -> F:
+    """A named part of a kernel, inlined where it is called."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def kernel(function: Callable[..., None]) -> Callable[..., None]:
+    """Compile on first use. The cache may be read-only or damaged, at no cost but time."""
+    compile_it = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+    compiled, folder = compile_it(function), _folder()
+    if folder:
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+    def call(*arguments: Any) -> None:
+        nonlocal compiled, folder
+        try:
+            compiled(*arguments)
+        except Exception:  # Unpickling can raise anything. A fault of ours will recur below.
+            if not folder:
+                raise
+            shutil.rmtree(folder, ignore_errors=True)
+            compiled, folder = compile_it(function), None
+            compiled(*arguments)
+
+    return call
+
+
+@cache
+def _folder() -> Path | None:
+    """Named by a hash of the sources: Numba misses a change to a step in another file."""
+    here = Path(__file__).parent
+    sources = sorted([*here.glob("*.py"), *here.parent.glob("*.py")])
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    folder = cache_folder() / f"numba-{digest[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

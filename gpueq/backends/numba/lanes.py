@@ -1,0 +1,187 @@
+"""Vectors of 32 numbers for Numba kernels, and the few machine operations that Numba lacks.
+
+The loops here are too short for LLVM's vectoriser to pay, so kernels say what they mean. LLVM fits
+the lanes to whatever registers the CPU has. Operators work lane by lane, a plain number stands for
+itself in every lane, and a comparison gives a mask. All integer lanes are signed.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 32
+Lanes: TypeAlias = Any
+
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(_Lanes)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+
+
+def _spread(context: Any, builder: Any, value: Any, given: Any, lanes: _Lanes) -> Any:
+    if isinstance(given, _Lanes):
+        return value
+    empty = ir.Constant(context.get_value_type(lanes), None)
+    first = builder.insert_element(empty, context.cast(builder, value, given, lanes.dtype), _I32(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(_I32, LANES), None))
+
+
+def _define(function: Any, emit: Callable[[Any, Any, Any, bool], Any], mask: bool = False) -> None:
+    """Teach Numba `function(lanes, lanes or number)`."""
+
+    def typer(a: Any, b: Any) -> Any:
+        if isinstance(a, _Lanes) and (a == b or isinstance(b, types.Number)):
+            return _Lanes(types.boolean) if mask else a
+        return None
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes, other = signature.args
+        second = _spread(context, builder, values[1], other, lanes)
+        return emit(builder, values[0], second, isinstance(lanes.dtype, types.Float))
+
+    type_callable(function)(lambda _: typer)
+    lower_builtin(function, _Lanes, _Lanes)(lower)
+    lower_builtin(function, _Lanes, types.Number)(lower)
+
+
+def _arithmetic(name: str) -> Callable[[Any, Any, Any, bool], Any]:
+    return lambda builder, a, b, floats: getattr(builder, "f" * floats + name)(a, b)
+
+
+def _comparison(sign: str) -> Callable[[Any, Any, Any, bool], Any]:
+    return lambda builder, a, b, _: builder.icmp_signed(sign, a, b)
+
+
+def maximum(a: Lanes, b: Lanes) -> Lanes:
+    raise TypeError("lanes exist only inside a kernel")
+
+
+for _name in ("add", "sub", "mul", "and_", "or_"):
+    _define(getattr(operator, _name), _arithmetic(_name))
+    _define(getattr(operator, "i" + _name.rstrip("_")), _arithmetic(_name))
+for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), _comparison(_sign), mask=True)
+_define(maximum, lambda builder, a, b, _: builder.select(builder.icmp_signed(">", a, b), a, b))
+
+
+def _operation(
+    result: Callable[..., Any], literal: bool = False
+) -> Callable[[Callable[..., Any]], Any]:
+    """Make a function for kernels from the code that it emits and the type that it returns."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def typer(_: Any, *given: Any) -> Any:
+            def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                return emit(context, builder, given, *cgutils.unpack_tuple(builder, values[0]))
+
+            return result(*given)(types.StarArgTuple.from_types(given)), lower
+
+        typer.__name__ = emit.__name__
+        return intrinsic(prefer_literal=literal)(typer)
+
+    return define
+
+
+def _address(context: Any, builder: Any, given: Any, array: Any, index: Any) -> Any:
+    view = context.make_array(given[0])(context, builder, array)
+    parts = zip(cgutils.unpack_tuple(builder, index), given[1], strict=True)
+    indices = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
+    item = cgutils.get_item_pointer(context, builder, given[0], view, indices)
+    return builder.bitcast(item, context.get_value_type(_Lanes(given[0].dtype)).as_pointer())
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+@_operation(lambda array, index: _Lanes(array.dtype))
+def load(context: Any, builder: Any, given: Any, array: Any, index: Any) -> Any:
+    """`load(array, (i, j))`: the 32 items that start at `array[i, j]`."""
+    return builder.load(_address(context, builder, given, array, index), align=1)
+
+
+@_operation(lambda array, index, value: types.none)
+def store(context: Any, builder: Any, given: Any, array: Any, index: Any, value: Any) -> Any:
+    lanes = _spread(context, builder, value, given[2], _Lanes(given[0].dtype))
+    builder.store(lanes, _address(context, builder, given, array, index), align=1)
+    return context.get_dummy_value()
+
+
+@_operation(lambda value, dtype: _Lanes(dtype.dtype))
+def lanes_of(context: Any, builder: Any, given: Any, value: Any, _: Any) -> Any:
+    """`lanes_of(value, np.int32)`: a number in every lane, or integer lanes in a wider type."""
+    lanes = _Lanes(given[1].dtype)
+    if not isinstance(given[0], _Lanes):
+        return _spread(context, builder, value, given[0], lanes)
+    widen = builder.zext if given[0].dtype == types.boolean else builder.sext
+    convert = builder.sitofp if isinstance(lanes.dtype, types.Float) else widen
+    return convert(value, context.get_value_type(lanes))
+
+
+@_operation(lambda mask, yes, no: yes)
+def where(context: Any, builder: Any, given: Any, mask: Any, yes: Any, no: Any) -> Any:
+    return builder.select(mask, yes, _spread(context, builder, no, given[2], given[1]))
+
+
+@_operation(lambda mask: types.int64)
+def count(context: Any, builder: Any, given: Any, mask: Any) -> Any:
+    return builder.zext(builder.ctpop(builder.bitcast(mask, ir.IntType(LANES))), _I64)
+
+
+@_operation(lambda lanes: types.int64)
+def total(context: Any, builder: Any, given: Any, lanes: Any) -> Any:
+    """The sum of 16-bit lanes."""
+    wide = builder.sext(lanes, ir.VectorType(_I32, LANES))
+    return builder.sext(_call(builder, f"llvm.vector.reduce.add.v{LANES}i32", _I32, wide), _I64)
+
+
+@_operation(lambda bits: types.int64)
+def bit_count(context: Any, builder: Any, given: Any, bits: Any) -> Any:
+    return builder.ctpop(context.cast(builder, bits, given[0], types.int64))
+
+
+@_operation(lambda bits: types.int64)
+def lowest_bit(context: Any, builder: Any, given: Any, bits: Any) -> Any:
+    return builder.cttz(context.cast(builder, bits, given[0], types.int64), ir.IntType(1)(0))
+
+
+def _scratch_type(dtype: Any, *shape: Any) -> Any:
+    return types.Array(dtype.dtype, len(shape), "C")
+
+
+@_operation(_scratch_type, literal=True)
+def scratch(context: Any, builder: Any, given: Any, *_: Any) -> Any:
+    """`scratch(np.int16, 10, 32)`: an uninitialised array of constant shape, on the stack.
+
+    It lasts as long as the function that makes it, and LLVM can keep it in registers.
+    """
+    kind, shape = _scratch_type(*given), [size.literal_value for size in given[1:]]
+    element = context.get_data_type(kind.dtype)
+    with builder.goto_entry_block():
+        memory = builder.alloca(ir.ArrayType(element, math.prod(shape)))
+    memory.align = 64
+    array, item = context.make_array(kind)(context, builder), context.get_abi_sizeof(element)
+    strides = [_I64(item * math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
+    data = builder.bitcast(memory, element.as_pointer())
+    sizes = [_I64(size) for size in shape]
+    context.populate_array(
+        array, data=data, shape=sizes, strides=strides, itemsize=item, meminfo=None
+    )
+    return array._getvalue()

@@ -1,0 +1,24 @@
+"""One step of regret matching, from a playout's sums, in one pass and outside Python's lock."""
+
+from gpueq.arrays import Ints
+from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, Round, Training
+from gpueq.backends.numba.compiling import kernel
+
+
+def regrets(training: Training, sums: Ints, round_: Round) -> None:
+    _match(training, sums, round_.regret_weight / round_.deals, float(round_.average_weight))
+
+
+@kernel
+def _match(training: Training, sums: Ints, deal_weight: float, average_weight: float) -> None:
+    strategy, regret, average, free = training
+    for node in range(strategy.shape[0]):
+        for hand in range(strategy.shape[1]):
+            played = strategy[node, hand] / ALWAYS
+            average[node, hand] += average_weight * played
+            edge = (sums[node, ALL_IN, hand] - sums[node, FOLD, hand]) * deal_weight
+            regret[0, node, hand] += (1 - played) * edge
+            regret[1, node, hand] -= played * edge
+            all_in, fold = max(regret[0, node, hand], 0.0), max(regret[1, node, hand], 0.0)
+            if free[node] and all_in + fold > 0:
+                strategy[node, hand] = all_in / (all_in + fold) * ALWAYS + 0.5

@@ -1,0 +1,32 @@
+"""Push/fold deals, each scored for every class of every seat."""
+
+import numpy as np
+
+from gpueq.arrays import Ints
+from gpueq.backends.contract import Playout
+from gpueq.backends.dealing import CARD_WORD
+from gpueq.backends.numpy.cards import deal_cards, word
+from gpueq.backends.numpy.hero import Hands, hands_of, planes_of, play, score
+from gpueq.cards.combos import CLASSES, COMBO_INDEX
+
+
+def playout(job: Playout, first: int, end: int) -> Ints:
+    game, others = job.game, job.game.seats - 1
+    keys = word(job.key, job.first + np.arange(first, end))
+    cards = deal_cards(word(keys, CARD_WORD), 0, 5 + 2 * others).T
+    boards = (1 << cards[:5]).sum(axis=0)
+    dealt = hands_of(COMBO_INDEX[cards[5::2], cards[6::2]], boards, keys)
+    planes = planes_of(boards, ~(1 << cards).sum(axis=0))
+
+    sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
+    seats = np.arange(game.seats)
+    for hero in range(game.seats):
+        for rotation in range(game.rotations[hero]):
+            hands = Hands(*(part[(seats - (seats > hero) + rotation) % others] for part in dealt))
+            all_in = play(job.strategy, hands, range(hero), np.zeros(len(keys), np.int64))
+            scores = score(game, job.strategy, hero, all_in, hands, planes)
+            order = all_in.argsort()
+            masks, starts = np.unique(all_in[order], return_index=True)
+            for mask, deals in zip(masks, np.split(scores[order], starts[1:]), strict=True):
+                sums[(1 << hero) - 1 + mask] += deals.sum(axis=0, dtype=np.int64)
+    return sums
