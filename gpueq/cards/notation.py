@@ -31,7 +31,7 @@ _PLAIN_CHARACTERS = (
     | dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"), "-")
     | dict.fromkeys(map(ord, "\u200b\ufeff\u2018\u2019\u201c\u201d"), " ")
 )
-_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?"
+_NUMBER = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]{1,3})?"
 _WORD = r"[^\s,;{}\[\]()'\":@]+"
 _TOKEN = re.compile(
     rf"""[\s,;{{}}'"]*+(?P<token>
@@ -47,7 +47,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WEIGHT = re.compile(f"({_NUMBER})(%?)")
-_LABEL = re.compile(r"([0-9]+\.?([0-9]*)) *%")
+_LABEL = re.compile(r"([0-9]++\.?([0-9]*+)) *%")
 _TWO_CARDS = re.compile(r"[\s\[]*((?:10|[2-9tjqka])[cdhs]) +((?:10|[2-9tjqka])[cdhs])[\s\]]*", re.I)
 # `AKs:0,55` and `33,5%` would pass as two terms each.
 _DECIMAL_COMMA = re.compile(r"[:@] *0,[0-9]++(?![\w+:@.(-])|(?<![\w.:@-])[0-9]+,[0-9]+%")

@@ -29,7 +29,7 @@ _RANK = {name.lower(): rank for rank, name in enumerate(RANKS)} | {"10": 8, "x":
 _CLASS = re.compile(r"(10|[2-9tjqkax])(10|[2-9tjqkax])([so]|[cdhs]{2}|)")
 _COMBO = re.compile(r"(10|[2-9tjqkax])([cdhs])(10|[2-9tjqkax])([cdhs])")
 _CARD = re.compile(r"(10|[2-9tjqka])[cdhs]")
-_PERCENT = r"(\d+\.?\d*|\.\d+)"
+_PERCENT = r"(\d++\.?\d*+|\.\d++)"
 _SHARE = re.compile(rf"(?:{_PERCENT}%?-)?{_PERCENT}%", re.ASCII)
 
 
@@ -54,7 +54,7 @@ class _Hand(NamedTuple):
         return high + low + self.suits
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def read_term(text: str) -> Term:
     """The combos of a term in lower case, without spaces."""
     if text in _WORDS:
