@@ -1,0 +1,135 @@
+"""A table's cell as text, a range, a number or a list, after a spreadsheet has had its way.
+
+`decimal` is the file's decimal mark: ".", ",", or "" when the file does not show it.
+"""
+
+import re
+from collections.abc import Iterable
+
+from gpueq.errors import InputError
+from gpueq.numbers import parse_number
+
+# How R, pandas, databases and people write an empty cell.
+MISSING = frozenset({"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "-"})
+
+_BLANKS = re.compile("[\u200b\ufeff]")
+_GUARDED = re.compile(r'="(.*)"|\'(.*)', re.DOTALL)  # Both keep a spreadsheet from converting.
+_FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|##+)")
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?:[ T]\d\d?:.*)?"
+    rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d{{1,4}}"
+    r"|\d{1,4}:\d\d(?::\d\d)?(?:[.,]\d+)?(?: [ap]m)?",
+    re.IGNORECASE,
+)
+_HAND_AS_NUMBER = re.compile(r"(\d\d|1010)[.,]0+")
+_SHARE_WITH_COMMA = re.compile(r"\d+,\d+\s?%")
+
+_UNITS = re.compile(
+    r"^[$€£]\s|(?<!\d)[$€£](?=\d)|(?<=\d)\s?(?:[$€£](?!\d)|bb\b)|\s(?=%)", re.IGNORECASE
+)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_ONE_COMMA = re.compile(r"\d+,\d+%?")
+_SHOWS_POINT = re.compile(r"(?<![\d.])(?:0\.\d|\d+\.(?:\d\d?|\d{4,})(?![\d.]))")
+_SHOWS_COMMA = re.compile(r"(?<![\d,])0,\d++(?![,\w+-])")
+
+
+def decimal_mark(cells: Iterable[str], usual: str) -> str:
+    """The mark that these cells show, as in `0,125` or `7.5`; `usual` if they show none."""
+    text = "\n".join(cells)
+    marks = "." * bool(_SHOWS_POINT.search(text)) + "," * bool(_SHOWS_COMMA.search(text))
+    return "" if len(marks) == 2 else marks or usual
+
+
+def cell_text(cell: str) -> str:
+    text = _BLANKS.sub("", cell).strip()
+    if _FORMULA_ERROR.fullmatch(text):
+        raise InputError(f"{text[:40]!r} is a spreadsheet's error, not a value")
+    if guarded := _GUARDED.fullmatch(text):
+        return (guarded[1] or guarded[2] or "").strip()
+    return "" if text in MISSING else text
+
+
+def cell_range(cell: str, decimal: str) -> str:
+    """The text of a range or of cards. `22.0` is the pair that a spreadsheet took for a number."""
+    text = _undated(cell)
+    if hand := _HAND_AS_NUMBER.fullmatch(text):
+        return hand[1]
+    if decimal == "," and _SHARE_WITH_COMMA.fullmatch(text):
+        return text.replace(",", ".")
+    return text
+
+
+def cell_number(cell: str, decimal: str) -> float | None:
+    """None for an empty cell. `12.5%` is 0.125."""
+    text = _UNITS.sub("", _undated(cell))
+    return _number(text, decimal) if text else None
+
+
+def cell_numbers(cell: str, decimal: str, fewest: int = 1) -> tuple[list[float], str]:
+    """A list, and perhaps a warning. `fewest` = 2 rules out that `10,5` is one number."""
+    text = _UNITS.sub("", _undated(cell)).strip("[](){} ").rstrip(",; ")
+    if not text:
+        return [], ""
+    items, warning = _items(text, decimal), ""
+    if len(items) == 1 and "," in text:
+        items = text.split(",")
+        mend = f"write {' '.join(items)!r} for a list"
+        in_doubt = decimal != "." and _ONE_COMMA.fullmatch(text)
+        if fewest < 2 and (in_doubt or _GROUPED.fullmatch(text)):
+            raise InputError(
+                f"{text[:40]!r} could be one number or a list: {mend}, "
+                "or one number with a decimal point and no other mark"
+            )
+        if in_doubt and not text.endswith("0"):
+            warning = (
+                f"{text!r} is read as two numbers, but a spreadsheet may have cut a final 0 "
+                f"from it; to be safe, {mend}"
+            )
+    for item in items:
+        if re.match(r"0\d", item):
+            raise InputError(f"{text[:40]!r} seems to group thousands: write 5000, not 5,000")
+    return [_number(item, decimal) for item in items], warning
+
+
+def _items(text: str, decimal: str) -> list[str]:
+    """Split a list at anything but a bare comma."""
+    if re.search(r"[;|/]", text):
+        return [item.strip() for item in re.split(r"[;|/]", text)]
+    # A no-break space before three digits is how a spreadsheet groups thousands.
+    spaced = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}(?!\d))", "'", text)
+    items = [item.removesuffix(",") for item in spaced.split() if item != ","]
+    if len(items) > 1 and any("," in item for item in items):
+        commas_part_items = decimal == "." or (decimal == "" and re.search(r",\s|\s,", text))
+        if commas_part_items and not all("." in item for item in items if "," in item):
+            raise InputError(
+                f"the commas in {text[:40]!r} could part the list or belong to its numbers: "
+                "put semicolons between the numbers, or use only commas"
+            )
+    return items
+
+
+def _undated(cell: str) -> str:
+    text = cell_text(cell)
+    if _DATE.fullmatch(text):
+        raise InputError(
+            f"{text[:40]!r} is a date or time, which a spreadsheet may have made of what was "
+            "typed: format the column as text, and type it again"
+        )
+    return text
+
+
+def _number(text: str, decimal: str) -> float:
+    digits, percent, _ = text.partition("%") if text.endswith("%") else (text, "", "")
+    if doubt := _THOUSANDS_OR_DECIMALS.fullmatch(digits):
+        if doubt[1] != decimal and not percent:
+            whole, rest = digits.split(doubt[1])
+            fraction = f"{whole}.{rest[:2] if rest.endswith('0') else rest + '0'}"
+            raise InputError(f"{text!r} could be {whole}{rest} or {fraction}: write one of those")
+    elif grouped := _GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped[1], "")
+    try:
+        return parse_number(digits.replace(",", ".") + percent, "")
+    except InputError:
+        raise InputError(f"{text[:40]!r} is not a number") from None

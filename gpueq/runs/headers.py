@@ -1,0 +1,98 @@
+"""Matching a table's headings to the columns that a command reads."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gpueq.errors import InputError, warn
+
+MOST_COLUMNS = 2_000
+_DIGITS = "0123456789"
+_OTHER_WORDS = {"board": ("flop", "community")}
+
+
+def heading_key(heading: str) -> str:
+    """What is left of a heading without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading[:200]).casefold()))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    required: Sequence[str]
+    optional: Sequence[str]
+    carry_others: bool
+
+    @property
+    def by_key(self) -> dict[str, str]:
+        return {heading_key(name): name for name in (*self.required, *self.optional)}
+
+    def locate(self, headings: Sequence[str], file: str) -> dict[str, int]:
+        """Each wanted column that is there, in the wanted order, and its place in the header."""
+        if len(headings) > MOST_COLUMNS:
+            raise InputError(f"{file} has more than the limit of {MOST_COLUMNS:,} columns")
+        by_key, places, others = self.by_key, dict[str, int](), []
+        for place, heading in enumerate(headings):
+            name = by_key.get(heading_key(heading))
+            if name is None:
+                others.append(heading)
+            elif name in places:
+                raise InputError(
+                    f"{file} has the column {name!r} twice (columns {places[name] + 1} and "
+                    f"{place + 1}): remove one"
+                )
+            else:
+                places[name] = place
+        for name in self.required:
+            if name not in places:
+                raise InputError(
+                    f"{file} has no column {name!r}: it needs a header with "
+                    f"{', '.join(self.required)}, and has {_listed(headings)}"
+                )
+        self._check_others(others, [name for name in self.optional if name not in places], file)
+        return {name: places[name] for name in by_key.values() if name in places}
+
+    def _check_others(self, others: list[str], absent: list[str], file: str) -> None:
+        """A misspelt optional column would change the answer without a word."""
+        stems = {name.rstrip(_DIGITS) for name in self.optional if name[-1] in _DIGITS}
+        for heading, count in Counter(others).items():
+            if count > 1 and self.carry_others:
+                raise InputError(f"{file} has the column {heading[:40]!r} twice: rename one")
+            key = heading_key(heading)
+            if key not in stems and (stem := key.rstrip(_DIGITS)) in stems:
+                series = [name for name in self.by_key.values() if name.startswith(stem)]
+                raise InputError(
+                    f"{file} has a column {heading[:40]!r}, but those run from {series[0]} to "
+                    f"{series[-1]}"
+                )
+            for name in absent:
+                wanted = heading_key(name)
+                slip = _one_slip_apart(key, wanted)
+                if _same_word(key, wanted) or (slip and not self.carry_others):
+                    raise InputError(
+                        f"{file} has a column {heading[:40]!r} but none named {name!r}: "
+                        f"rename it {name!r}, or something unlike that if it is not"
+                    )
+                if self.carry_others and (slip or key in _OTHER_WORDS.get(name, ())):
+                    warn(f"{file}: the column {heading[:40]!r} is not read; should it be {name!r}?")
+        if others and not self.carry_others:
+            known = ", ".join(self.by_key.values())
+            warn(f"{file}: ignoring {_listed(others)}; the columns that count are {known}")
+
+
+def _same_word(key: str, wanted: str) -> bool:
+    """As `antes`, `ante_bb` and `dead cards` are to `ante` and `dead`."""
+    return key in {wanted.removesuffix("s"), *(wanted + end for end in ("s", "bb", "cards"))}
+
+
+def _one_slip_apart(key: str, wanted: str) -> bool:
+    """A letter added, dropped, changed or swapped, other than the first, which makes new words."""
+    same = next(at for at in range(len(key) + 1) if key[at : at + 1] != wanted[at : at + 1])
+    if not same or (wanted[-1] in _DIGITS and key[-1] != wanted[-1]):
+        return False
+    a, b = key[same:], wanted[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+
+
+def _listed(headings: Sequence[str]) -> str:
+    return ", ".join(repr(heading[:40]) for heading in headings[:8]) + ", ..." * (len(headings) > 8)
