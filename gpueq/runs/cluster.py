@@ -105,7 +105,7 @@ def _check_installations(client: Any, address: str) -> None:
     for worker, version in client.run(*ask, on_error="return").items():
         if isinstance(version, ImportError):
             raise GpueqError(f"install gpueq {VERSION} on the worker at {worker}")
-        if isinstance(version, str) and version != importlib.metadata.version("gpueq"):
+        if isinstance(version, str) and version != VERSION:
             raise _mismatch(f"the worker at {worker}", version, VERSION)
 
 

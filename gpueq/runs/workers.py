@@ -10,13 +10,12 @@ from typing import TypeVar
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from gpueq.backends.choice import resolve_backend, thread_count
+from gpueq.backends.choice import BACKENDS, resolve_backend, thread_count
 from gpueq.backends.contract import Backend
 from gpueq.errors import InputError
 
 Result = TypeVar("Result")
 
-BACKENDS = ("auto", "cuda", "numba", "numpy")
 NUMPY_SLOWDOWN = 15
 
 
@@ -28,8 +27,8 @@ class Workers:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if self.backend not in BACKENDS:
-            raise InputError(f"the backend is one of {', '.join(BACKENDS)}, not {self.backend!r}")
+        if self.backend not in ("auto", *BACKENDS):
+            resolve_backend(self.backend)  # for its refusal; a known name must cost no imports
         thread_count(self.threads)
         if self.devices is not None and self.scheduler is not None:
             raise InputError(
