@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import itertools
+import logging
 import pickle
 import threading
 import time
@@ -65,11 +66,21 @@ class ClusterExecutor(Executor):
         return future
 
     def close(self) -> None:
-        self._client.close()
+        # Closing after the scheduler is lost makes Dask log tracebacks, which bury the error.
+        log = logging.getLogger("distributed.client")
+        disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = disabled
 
     def _explain(self, error: BaseException) -> GpueqError:
         if isinstance(error, GpueqError):
             return error
+        if self._client.status != "running":
+            return GpueqError(
+                f"lost the scheduler at {self._workers.scheduler}: repeat the command to resume"
+            )
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
         return GpueqError(f"the cluster at {self._workers.scheduler} failed ({cause})")
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +43,10 @@ class Manifest:
         """What sets the held run apart from this one, in words; None if it can be carried on."""
         if held.kind != self.kind:
             return f"it was made by `gpueq {held.kind}`"
-        changes = [
-            f"{name} is {_brief(held.request.get(name))} there and {_brief(value)} here"
-            for name, value in as_stored(self.request).items()
-            if held.request.get(name) != value
-        ]
-        if changes:
-            return "; ".join(changes[:2])
+        for name, value in as_stored(self.request).items():
+            if held.request.get(name) != value:
+                there, here = _contrast(held.request.get(name), value)
+                return f"{name} is {there} there and {here} here"
         if held.gpueq_version != self.gpueq_version:
             return f"it was made by gpueq {held.gpueq_version}, and this is {self.gpueq_version}"
         return None
@@ -59,6 +57,10 @@ def as_stored(request: Mapping[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(request, allow_nan=False)))
 
 
-def _brief(value: object) -> str:
-    text = "not set" if value is None else json.dumps(value)
-    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 3]}..."
+def _contrast(one: object, other: object) -> list[str]:
+    """The values as text. Long ones, such as ranges, are cut down to where they part."""
+    texts = ["not set" if value is None else json.dumps(value) for value in (one, other)]
+    alike = next((n for n, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
+    start = max(0, alike - LONGEST_VALUE // 2)
+    end = start + LONGEST_VALUE
+    return ["..." * (start > 0) + text[start:end] + "..." * (len(text) > end) for text in texts]

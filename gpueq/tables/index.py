@@ -48,7 +48,7 @@ class StreetIndex:
         cards = list(boards.T)
         for a, b in combinations(range(len(cards)), 2):
             cards[a], cards[b] = np.minimum(cards[a], cards[b]), np.maximum(cards[a], cards[b])
-        place = np.add.reduce([_CHOOSE[n].take(card) for n, card in enumerate(cards)])
+        place: Ints = np.add.reduce([_CHOOSE[n].take(card) for n, card in enumerate(cards)])
         found = self._real_boards.take(place)
         board, relabelling = found >> 5, found & 31
 

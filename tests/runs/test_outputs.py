@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pyarrow as pa
@@ -6,6 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqError, InputError
+from gpueq.runs.manifest import Manifest
 from gpueq.runs.outputs import FileRun, FolderRun
 from gpueq.runs.parquet import Provenance, read_together
 
@@ -70,6 +72,13 @@ def test_another_request_is_refused_with_the_difference(pack):
     shutil.rmtree(pack / "_run")
     with pytest.raises(InputError, match="seed is 1 there"):
         folder_run(pack, seed=2).check()
+
+
+def test_long_values_are_shown_where_they_differ():
+    one, other = (Manifest("table", {"vs": "AA," * 99 + end + ",22" * 99}) for end in ("KK", "QQ"))
+    assert re.fullmatch(
+        r"vs is .{,40}QQ.{,40} there and .{,40}KK.{,40} here", one.difference(other)
+    )
 
 
 def test_shards_of_another_version_are_not_mixed_in(pack):
