@@ -32,7 +32,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 class Chunk(NamedTuple):
     row_numbers: list[int]
-    rows: list[list[str]]  # each as wide as the header
+    columns: list[list[str]]
     errors: dict[int, str]  # by place in the chunk
 
 
@@ -68,36 +68,43 @@ class CsvFile:
 
     def chunks(self, size: int) -> Iterator[Chunk]:
         """Up to `size` rows at a time, fewer if they are long, without the blank ones."""
-        width, number = len(self.headings), self._header_row
+        width, rows = len(self.headings), self._rows()
+        while True:
+            row_numbers, cells, errors, characters = [], list[str](), {}, 0
+            for number, row in rows:
+                text = "".join(row)
+                if not text.strip(" \t\xa0\x1a") or row == self._header:
+                    continue
+                if len(row) != width:
+                    if len(row) > self._widest or _filled(row[width:]):
+                        errors[len(cells) // width] = self._too_wide(row)
+                    row = (row + [""] * width)[:width]
+                row_numbers.append(number)
+                cells += row  # Keeping a list for each row would double the time, in the collector.
+                characters += len(text) + 8 * width
+                if len(row_numbers) == size or characters > _CHUNK_BYTES:
+                    break
+            if not cells:
+                return
+            yield Chunk(row_numbers, [cells[at::width] for at in range(width)], errors)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows below the header, and their numbers."""
+        number = self._header_row
         with self._open() as file:
             lines = islice(file, self._hidden_lines, None)
             list(islice(csv.reader(lines, delimiter=self.delimiter), self._header_row))
             rows = csv.reader(
                 lines, delimiter=self.delimiter, strict=True, skipinitialspace=self._padded
             )
-            chunk, characters = Chunk([], [], {}), 0
             try:
                 for number, row in enumerate(rows, self._header_row + 1):
-                    text = "".join(row)
-                    if not text.strip(" \t\xa0\x1a") or row == self._header:
-                        continue
-                    if len(row) != width:
-                        if len(row) > self._widest or _filled(row[width:]):
-                            chunk.errors[len(chunk.rows)] = self._too_wide(row)
-                        row = (row + [""] * width)[:width]
-                    chunk.row_numbers.append(number)
-                    chunk.rows.append(row)
-                    characters += len(text) + width
-                    if len(chunk.rows) == size or characters > _CHUNK_BYTES:
-                        yield chunk
-                        chunk, characters = Chunk([], [], {}), 0
+                    yield number, row
             except csv.Error:
                 raise InputError(
                     f"{self.name}, row {number + 1}: a quotation mark is not closed, or text "
                     'follows the closing one; inside quotes, write a " as ""'
                 ) from None
-            if chunk.rows:
-                yield chunk
 
     def _open(self) -> io.TextIOWrapper:
         return self.path.open(encoding=self.encoding, newline="")

@@ -100,6 +100,9 @@ class Batch:
         if column not in self.cells:
             return [""] * len(self)
         cells, mended, errors = self.cells[column], {}, {}
+        joined = "".join(cells)
+        if joined.isalnum() and not any(word in joined for word in MISSING):
+            return list(cells)  # Plain cards, the bulk of a long file.
         for cell in set(cells):
             if not cell.isalnum() or cell in MISSING:
                 try:
@@ -179,8 +182,7 @@ def _open_csv(path: Path, wanted: Wanted) -> Table:
     schema = pa.schema([(heading, pa.string()) for heading in file.headings])
 
     def batches(size: int) -> Iterator[Batch]:
-        for row_numbers, rows, errors in file.chunks(size):
-            columns = list(zip(*rows, strict=True))
+        for row_numbers, columns, errors in file.chunks(size):
             data = pa.record_batch([pa.array(cells, pa.string()) for cells in columns], schema)
             cells: dict[str, Sequence[str]] = {n: columns[at] for n, at in file.places.items()}
             yield Batch(row_numbers, data, cells, file.decimal, errors)
