@@ -34,14 +34,11 @@ def range_grid(frequencies: Floats | Sequence[float], labels: Sequence[str] | No
     for first in range(0, CLASSES, 13):
         row = range(first, first + 13)
         cells = [_cell(CLASS_NAMES[hand], frequencies[hand], labels is not None) for hand in row]
-        kinds |= {style for _, style in cells}
-        for text, style in cells:
-            grid.append(text.ljust(_CELL), style)
-        grid.append("\n")
+        texts, styles = zip(*cells, strict=True)
+        kinds.update(styles)
+        _add_line(grid, texts, styles)
         if labels is not None:
-            for hand, (_, style) in zip(row, cells, strict=True):
-                grid.append(_fitted(printable(labels[hand])).ljust(_CELL), style)
-            grid.append("\n")
+            _add_line(grid, [_fitted(printable(labels[hand])) for hand in row], styles)
     key = [("AKs", _PLAYED, "always"), ("AKs50", _MIXED, "50% of the time")]
     key.append(("." if labels is None else "(AKs)", _FOLDED, "never"))
     for sample, style, meaning in key:
@@ -50,6 +47,13 @@ def range_grid(frequencies: Floats | Sequence[float], labels: Sequence[str] | No
             grid.append(f" {meaning}    ")
     grid.rstrip()
     return grid
+
+
+def _add_line(grid: Text, texts: Sequence[str], styles: Sequence[str]) -> None:
+    for column, (text, style) in enumerate(zip(texts, styles, strict=True)):
+        padding_is_unseen = column == 12 and style == _FOLDED
+        grid.append(text if padding_is_unseen else text.ljust(_CELL), style)
+    grid.append("\n")
 
 
 def _cell(name: str, frequency: float, name_folds: bool) -> tuple[str, str]:
