@@ -30,7 +30,7 @@ def range_grid(frequencies: Floats | Sequence[float], labels: Sequence[str] | No
     if len(frequencies) != CLASSES or (labels is not None and len(labels) != CLASSES):
         raise ValueError(f"a grid takes {CLASSES} frequencies, and as many labels")
     grid = Text(no_wrap=True, overflow="crop")
-    kinds = set()
+    kinds: set[str] = set()
     for first in range(0, CLASSES, 13):
         row = range(first, first + 13)
         cells = [_cell(CLASS_NAMES[hand], frequencies[hand], labels is not None) for hand in row]
