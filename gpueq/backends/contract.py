@@ -110,7 +110,9 @@ class Game:
     places: Ints  # [seats]: each seat's digit in an outcome
     payoffs: Ints  # int32 [seats, 4**seats]
     fold_varies: bool  # if not, a fold pays 0 and is not played out
-    rotations: Ints  # [seats]: how many turns of the other hands round the table a seat scores
+    # [seats]: how many turns of the other hands round the table each seat scores. Each is less
+    # than the seats, and together they are at most 24.
+    rotations: Ints
 
     @property
     def seats(self) -> int:

@@ -34,7 +34,7 @@ def key_for(*names: object) -> int:
 class RangeTables(NamedTuple):
     """Ranges laid out for drawing."""
 
-    combos: Ints  # uint16 [ranges, 1326]: those with weight come first
+    combos: Ints  # uint16 [ranges, 1326]: the heaviest first, so that a scan is short
     ends: Ints  # int64 [ranges, 1326]: a 53-bit draw takes the first combo whose end is above it
     guide: Ints  # uint16 [ranges, 2048]: where to start looking, by the draw's top bits
     pair: Ints  # int32 [ranges, 52, 52]: the weight of two cards
@@ -45,7 +45,7 @@ class RangeTables(NamedTuple):
 
 def range_tables(weights: Ints, deck_size: int = 52) -> RangeTables:
     """From whole weights [ranges, 1326], none empty, over a deck of that many unknown cards."""
-    combos = np.argsort(weights == 0, axis=1, kind="stable")
+    combos = np.argsort(-weights, axis=1, kind="stable")
     running = np.take_along_axis(weights, combos, axis=1).cumsum(axis=1, dtype=np.int64)
     total = running[:, -1].copy()
     ends = (running / total[:, None] * 2.0**DRAW_BITS).astype(np.int64)

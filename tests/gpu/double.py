@@ -220,7 +220,7 @@ class _Importer:
 
 def forget_devices():
     """Empty what device.py remembers for the life of a process."""
-    for cached in (device.survey, device._trusted, device._compiled):
+    for cached in (device.survey, device._trusted, device._compiled, device._resident):
         cached.cache_clear()
 
 

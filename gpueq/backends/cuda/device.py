@@ -9,7 +9,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,6 +87,14 @@ class Gpu:
         with self._current() as cupy:
             return cupy.asarray(contiguous, blocking=True)
 
+    def resident(self, name: str, make: Callable[[], NDArray[Any]]) -> DeviceArray:
+        """A table that is uploaded once, and stays on the device as long as the process lives."""
+        with _compiling:
+            if (self.number, name) not in _resident():
+                table = make()
+                _resident()[self.number, name] = self.upload(table, table.dtype)
+            return _resident()[self.number, name]
+
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> DeviceArray:
         with self._current() as cupy:
             return cupy.zeros(shape, dtype)
@@ -144,6 +152,11 @@ class Gpu:
 def _trusted() -> set[int]:
     """The devices that have passed the known-answer check in this process."""
     return set()
+
+
+@functools.cache
+def _resident() -> dict[tuple[int, str], DeviceArray]:
+    return {}
 
 
 @functools.cache

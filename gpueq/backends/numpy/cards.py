@@ -77,9 +77,9 @@ def draw_hands(ranges: RangeTables, rows: Ints, keys: Ints) -> tuple[Ints, Float
             combos[waiting, turn] = drawn
             waiting = waiting[COMBO_MASK[drawn] & gone[waiting] != 0]
 
-        weights = ranges.pair[row][COMBO_CARDS[:, 0], COMBO_CARDS[:, 1]]
-        held = np.flatnonzero(weights)
-        ends = (weights[held] * (COMBO_MASK[held] & gone[waiting, None] == 0)).cumsum(axis=1)
+        weights = ranges.pair[row][tuple(COMBO_CARDS[ranges.combos[row]].T)]
+        held = ranges.combos[row][weights > 0]
+        ends = (weights[weights > 0] * (COMBO_MASK[held] & gone[waiting, None] == 0)).cumsum(axis=1)
         draws = (word(keys[waiting], 16 * turn + TRIES) >> 1).astype(np.int64) % live[waiting]
         combos[waiting, turn] = held[(ends <= draws[:, None]).sum(axis=1)]
         gone |= COMBO_MASK[combos[:, turn]]
