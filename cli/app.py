@@ -10,11 +10,11 @@ import typer
 from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.version import VERSION
 
-from . import calculators, charts, devices, equity, ranges, reports, shove, tables
+from . import audit, calculators, charts, devices, equity, ranges, reports, shove, tables
 from .printing import tell
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for module in (charts, reports, equity, tables, shove, calculators, ranges, devices):
+for module in (charts, audit, reports, equity, tables, shove, calculators, ranges, devices):
     app.add_typer(module.commands)
 
 

@@ -1,3 +1,155 @@
+"""`gpueq charts` and `gpueq solve`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from gpueq.backends.contract import DEFAULT_SEED
+from gpueq.numbers import parse_number
+from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions
+from gpueq.pushfold.charts import chart_spots, one_spot, spot_rules
+from gpueq.pushfold.locks import apply_locks
+from gpueq.pushfold.pack import Pack, spots_of
+from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD
+from gpueq.report.overview import one_spot_overview, pack_overview
+from gpueq.runs.workers import Workers
+from gpueq.text import counted
+
+from . import options as o
+from .printing import say, tell
+
 commands = typer.Typer()
+
+LockOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--lock",
+        metavar="SEAT:FACING=RANGE",
+        help="Fix a decision, as in 'BB:BTN=22+,A2+' or, first in, 'BTN:=30%'. Repeatable.",
+    ),
+]
+ToleranceOption = Annotated[
+    float, typer.Option("--tolerance-mbb", help="The most that a seat may gain, in mbb a hand.")
+]
+MaxDealsOption = Annotated[int, typer.Option("--max-deals", help="The most to train a spot on.")]
+
+
+@commands.command()
+def charts(
+    players: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Table sizes.", show_default="2,6,9")
+    ] = None,
+    stacks: Annotated[
+        str | None,
+        typer.Option(metavar="LIST", help="Depths in bb: 8,10 or 1:20:0.5.", show_default="1:20"),
+    ] = None,
+    spots: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A spot a row, from CSV or Parquet.")
+    ] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR")] = Path("charts"),
+    ante: o.AnteOption = "0",
+    bb_ante: o.BbAnteOption = "0",
+    ante_first: o.AnteFirstOption = False,
+    small_blind: o.SmallBlindOption = None,
+    payouts: o.PayoutsOption = "",
+    max_all_ins: o.MaxAllInsOption = None,
+    lock: LockOption = None,
+    tolerance_mbb: ToleranceOption = 1.0,
+    max_deals: MaxDealsOption = MAX_DEALS,
+    seed: o.SeedOption = DEFAULT_SEED,
+    backend: o.BackendOption = "auto",
+    threads: o.ThreadsOption = None,
+    devices: o.DevicesOption = None,
+    scheduler: o.SchedulerOption = None,
+    dry_run: o.DryRunOption = False,
+    overwrite: o.OverwriteOption = False,
+) -> None:
+    """Solve push/fold charts for every combination of table size, antes and depth."""
+    blind = o.optional_number(small_blind, "small blind")
+    rules = spot_rules(blind, ante_first, payouts, max_all_ins)
+    run = ChartRun(
+        apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), lock or []),
+        SolverOptions(tolerance_mbb, max_deals, seed),
+        Workers(backend, threads, o.device_list(devices), scheduler),
+        output,
+        overwrite,
+    )
+    pack = _run(run, dry_run)
+    say(pack_overview(pack))
+    _close(pack, output)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+def solve(
+    stacks: Annotated[str, typer.Argument(help="From the first seat to the big blind: 10,20,30.")],
+    big_blind: Annotated[
+        float, typer.Option(help="The big blind in chips, if the other amounts are chips.")
+    ] = 1,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep the pack here.")
+    ] = None,
+    ante: o.AnteOption = "0",
+    bb_ante: o.BbAnteOption = "0",
+    ante_first: o.AnteFirstOption = False,
+    small_blind: o.SmallBlindOption = None,
+    payouts: o.PayoutsOption = "",
+    max_all_ins: o.MaxAllInsOption = None,
+    lock: LockOption = None,
+    tolerance_mbb: ToleranceOption = 1.0,
+    max_deals: MaxDealsOption = MAX_DEALS,
+    seed: o.SeedOption = DEFAULT_SEED,
+    backend: o.BackendOption = "auto",
+    threads: o.ThreadsOption = None,
+    devices: o.DevicesOption = None,
+    scheduler: o.SchedulerOption = None,
+    dry_run: o.DryRunOption = False,
+    overwrite: o.OverwriteOption = False,
+) -> None:
+    """Solve one push/fold spot, whose stacks may differ."""
+
+    def chips(text: str, what: str) -> float:
+        """A percentage is of the big blind."""
+        return parse_number(text, what) * (big_blind if text.rstrip().endswith("%") else 1)
+
+    blind = None if small_blind is None else chips(small_blind, "small blind")
+    antes = chips(ante, "ante"), chips(bb_ante, "big-blind ante")
+    spot = one_spot(stacks, big_blind, *antes, spot_rules(blind, ante_first, payouts, max_all_ins))
+    run = ChartRun(
+        apply_locks([spot], lock or []),
+        SolverOptions(tolerance_mbb, max_deals, seed),
+        Workers(backend, threads, o.device_list(devices), scheduler),
+        output,
+        overwrite,
+    )
+    pack = _run(run, dry_run)
+    say(one_spot_overview(pack))
+    _close(pack, output)
+
+
+def _run(run: ChartRun, dry_run: bool) -> Pack:
+    estimate = f"{counted(len(run.spots), 'spot')}: {run.estimate()}"
+    if dry_run:
+        say(estimate)
+        raise typer.Exit
+    tell(estimate)
+    return run.run(progress=True)
+
+
+def _close(pack: Pack, output: Path | None) -> None:
+    """Say what to type next, and exit with 3 if a spot missed its tolerance."""
+    spots = spots_of(pack)
+    if any(sorted(spot.stacks)[-2] > DEEPEST_FOR_PUSH_FOLD for spot in spots.values()):
+        say(DEEP_STACK_NOTE)
+    if output is None:
+        say("\nAdd -o DIR to keep every decision, for `gpueq show` and `gpueq export`.")
+    else:
+        folder = shlex.quote(str(output))
+        number = min(spots, key=lambda number: abs(spots[number].stacks[0] - 10))
+        which = f" --spot {number}" if len(spots) > 1 else ""
+        say(f"\nWrote {output / 'summary.parquet'} and {output / 'strategy.parquet'}. Next:")
+        say(f"  gpueq show {folder}{which} --seat {spots[number].seats[-3:][0]}")
+        say(f"  gpueq export {folder} --format html -o charts.html")
+    if not pack.converged:
+        raise typer.Exit(3)

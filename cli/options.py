@@ -32,6 +32,16 @@ SmallBlindOption = Annotated[
     typer.Option("--small-blind", metavar="BB", help="The small blind.", show_default="0.5 bb"),
 ]
 
+PayoutsOption = Annotated[
+    str, typer.Option("--payouts", metavar="50,30,20", help="Prizes: solve for ICM, not for chips.")
+]
+MaxAllInsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--max-all-ins", help="Later seats fold after this many.", show_default="no limit"
+    ),
+]
+
 DevicesOption = Annotated[
     str | None,
     typer.Option("--devices", metavar="0,2", help="The GPUs to use.", show_default="every GPU"),

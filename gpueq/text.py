@@ -1,5 +1,7 @@
 """Text for people."""
 
+from collections.abc import Sequence
+
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a terminal cannot obey them."""
@@ -14,3 +16,20 @@ def duration(seconds: float) -> str:
     if seconds < 0.1:
         return f"{float(f'{seconds * 1000:.2g}'):g} ms"
     return f"{float(f'{seconds:.2g}'):g} s"
+
+
+def counted(count: int, thing: str) -> str:
+    """Such as `1 spot` or `1,200 spots`."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+    """Rows as aligned text. The first `left` columns lean left, and the others right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if n < left else cell.rjust(width)
+            for n, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )

@@ -1,0 +1,74 @@
+"""`gpueq audit`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gpueq.backends.contract import DEFAULT_SEED
+from gpueq.errors import InputError
+from gpueq.numbers import parse_list, parse_number
+from gpueq.pushfold import audit as auditing
+from gpueq.pushfold.charts import equal_stacks
+from gpueq.report.overview import audit_overview
+
+from . import options as o
+from .printing import say, say_json
+
+commands = typer.Typer()
+
+
+@commands.command()
+def audit(
+    chart: Annotated[
+        Path, typer.Argument(help="A pack's folder, or a CSV with seat, facing and range.")
+    ],
+    players: Annotated[int | None, typer.Option(help="A CSV's table size, with --stack.")] = None,
+    stack: Annotated[float | None, typer.Option(help="A CSV's equal stacks, in bb.")] = None,
+    stacks: Annotated[
+        str | None, typer.Option(metavar="10,20,15", help="A CSV's stacks, seat by seat.")
+    ] = None,
+    ante: o.AnteOption = "0",
+    bb_ante: o.BbAnteOption = "0",
+    ante_first: o.AnteFirstOption = False,
+    small_blind: o.SmallBlindOption = None,
+    payouts: o.PayoutsOption = "",
+    max_all_ins: o.MaxAllInsOption = None,
+    spot: Annotated[
+        list[int] | None, typer.Option(help="Only the spot of this number. Repeatable.")
+    ] = None,
+    pure: Annotated[bool, typer.Option("--pure", help="Round mixed hands first.")] = False,
+    deals: Annotated[
+        int | None, typer.Option(help="Fresh deals a spot.", show_default="twice the solver's")
+    ] = None,
+    seed: o.SeedOption = DEFAULT_SEED,
+    backend: o.BackendOption = "auto",
+    threads: o.ThreadsOption = None,
+    json: o.JsonOption = False,
+) -> None:
+    """Each seat's EV and exploitability on fresh deals, and the costliest mistakes."""
+    if (players is None) != (stack is None) or (stacks and players):
+        raise InputError("give a CSV's spot as --players 6 --stack 10, or as --stacks 10,20,15")
+    depths = parse_list(stacks, "stacks") if stacks else []
+    result = auditing.audit(
+        chart,
+        stacks=depths if players is None or stack is None else equal_stacks(players, stack),
+        ante=parse_number(ante, "ante"),
+        bb_ante=parse_number(bb_ante, "big-blind ante"),
+        small_blind=o.optional_number(small_blind, "small blind"),
+        ante_first=ante_first,
+        payouts=parse_list(payouts, "payouts") if payouts else (),
+        max_all_ins=max_all_ins,
+        spots=spot,
+        pure=pure,
+        deals=deals,
+        seed=seed,
+        backend=backend,
+        threads=threads,
+        progress=True,
+    )
+    if json:
+        say_json(asdict(result))
+    else:
+        say(audit_overview(result))

@@ -1,0 +1,190 @@
+"""The audit: what each seat of a chart earns, and what it could gain, on fresh deals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from gpueq.arrays import Floats
+from gpueq.backends.contract import DEFAULT_SEED, Backend
+from gpueq.cards.combos import CLASS_NAMES
+from gpueq.errors import InputError
+from gpueq.pushfold.chart_run import MAX_DEALS
+from gpueq.pushfold.charts import one_spot, spot_rules
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.heads_up import HeadsUp
+from gpueq.pushfold.pack import Pack, by_node, read_pack, spots_of
+from gpueq.pushfold.sampled import FIRST_DEALS, SampledSpot, solving_cost
+from gpueq.pushfold.solution import Solution
+from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.spots_file import read_chart
+from gpueq.runs.shards import Shard, run_shards
+from gpueq.runs.workers import Workers
+
+MISTAKES_LISTED = 10
+_FEWEST_DEALS = 1000
+_TOO_SMALL_TO_LIST = 1e-7  # big blinds a hand
+
+
+@dataclass(frozen=True)
+class SeatAudit:
+    """Per hand dealt, in big blinds or in the payouts' unit."""
+
+    seat: str
+    ev: float
+    ev_margin: float
+    exploitability: float
+    exploitability_low: float
+    # With `pure`: how much of the exploitability the seat would be rid of by mixing again.
+    rounding_cost: float | None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    seat: str
+    facing: str
+    hand: str
+    frequency: float
+    edge: float  # what going all in gains over folding
+    margin: float
+    cost: float  # per hand dealt
+
+
+@dataclass(frozen=True)
+class SpotAudit:
+    spot: int
+    name: str
+    description: str
+    big_blind_worth: float  # in the EVs' unit: 1, or with payouts the prizes over all the chips
+    method: str
+    backend: str
+    deals: int
+    solved_decisions: int  # those that a chart left out
+    seats: tuple[SeatAudit, ...]
+    mistakes: tuple[Mistake, ...]  # the costliest that lie outside their margins
+
+
+@dataclass(frozen=True)
+class Audit:
+    spots: tuple[SpotAudit, ...]
+
+
+def audit(
+    chart: Pack | str | PathLike[str],
+    *,
+    stacks: Sequence[float] = (),
+    ante: float = 0,
+    bb_ante: float = 0,
+    small_blind: float | None = None,
+    ante_first: bool = False,
+    payouts: Sequence[float] = (),
+    max_all_ins: int | None = None,
+    spots: Sequence[int] | None = None,
+    pure: bool = False,
+    deals: int | None = None,
+    seed: int = DEFAULT_SEED,
+    backend: str = "auto",
+    threads: int | None = None,
+    progress: bool = False,
+) -> Audit:
+    """Audit a pack, a pack's folder, or a table with the columns `seat`, `facing` and `range`.
+
+    A table's spot comes from `stacks` and the rules after it, and decisions that it leaves out are
+    solved. `spots` picks a pack's spots by number. `pure` rounds mixed hands first. `deals`
+    defaults to twice what a spot was solved on.
+    """
+    if deals is not None and deals < _FEWEST_DEALS:
+        raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")
+    rules = spot_rules(small_blind, ante_first, payouts, max_all_ins)
+    pack, solved_on = None, {}
+    if isinstance(chart, Pack) or Path(chart).is_dir():
+        if len(stacks) or ante or bb_ante or any(rules.values()) or small_blind is not None:
+            raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
+        pack = chart if isinstance(chart, Pack) else read_pack(chart)
+        numbered = spots_of(pack)
+        solved_on = dict(
+            zip(*pack.summary.select(["spot", "deals"]).to_pydict().values(), strict=True)
+        )
+    else:
+        given = one_spot(stacks, 1, ante, bb_ante, rules).stacks if len(stacks) else ()
+        rules |= {"ante": ante, "bb_ante": bb_ante}
+        numbered = dict(enumerate(read_chart(chart, given, rules), start=1))
+    for number in spots or ():
+        if number not in numbered:
+            raise InputError(f"there are spots 1 to {len(numbered)}, and no spot {number}")
+
+    chosen = {number: numbered[number] for number in spots or numbered}
+    sizes = {n: deals or 2 * max(FIRST_DEALS, solved_on.get(n, 0)) for n in chosen}
+    costs = {
+        n: solving_cost(spot, sizes[n]) * (spot.players > 2) + 0.01 for n, spot in chosen.items()
+    }
+    shards = (
+        Shard(
+            str(n),
+            partial(_audit, n, spot, pack and by_node(pack, n), pure, sizes[n], int(seed)),
+            costs[n],
+        )
+        for n, spot in chosen.items()
+    )
+    audits: dict[str, SpotAudit] = {}
+    label = "auditing" if progress else None
+    run_shards(shards, audits.__setitem__, Workers(backend, threads), label, sum(costs.values()))
+    return Audit(tuple(audits[str(number)] for number in chosen))
+
+
+def rounded(frequency: Floats) -> Floats:
+    """Mixed hands made pure: a hand that goes all in half the time or more always does."""
+    return (frequency >= 0.5).astype(np.float64)
+
+
+def _audit(
+    number: int,
+    spot: Spot,
+    strategy: Floats | None,
+    pure: bool,
+    deals: int,
+    seed: int,
+    backend: Backend,
+) -> SpotAudit:
+    decisions = Decisions.of(spot)
+    left_out = int(decisions.free.sum()) if strategy is None else 0
+    if strategy is None:
+        strategy = decisions.strategy(0.0)
+    if left_out and spot.players == 2:
+        strategy = HeadsUp([spot], backend).solve()[0].frequency
+    elif left_out:
+        strategy = SampledSpot(spot, seed, backend).solve(1.0, MAX_DEALS)[0].frequency
+
+    played = rounded(strategy) if pure else strategy
+    if spot.players == 2:
+        solution, deals = HeadsUp([spot], backend).measure(played[None])[0], 0
+    else:
+        solution = SampledSpot(spot, seed, backend).measure(played, deals, "audit")
+    high, low = solution.exploitability(decisions.decides)
+    unrounded, _ = replace(solution, frequency=strategy).exploitability(decisions.decides)
+    figures = np.array([solution.ev, solution.ev_margin, high, low, high - unrounded]).T + 0.0
+    seats = [
+        SeatAudit(seat, ev, margin, most, least, cost if pure else None)
+        for seat, (ev, margin, most, least, cost) in zip(spot.seats, figures.tolist(), strict=True)
+    ]
+    about = number, spot.name, str(spot), spot.big_blind_worth, solution.method, backend.name
+    return SpotAudit(*about, deals, left_out, tuple(seats), _mistakes(solution))
+
+
+def _mistakes(solution: Solution) -> tuple[Mistake, ...]:
+    decisions, edge = solution.decisions, solution.ev_all_in - solution.ev_fold
+    loss = solution.loss * (decisions.decides[:, None] & (np.abs(edge) > solution.margin))
+    costliest = np.unravel_index(np.argsort(-loss, axis=None)[:MISTAKES_LISTED], loss.shape)
+    return tuple(
+        Mistake(
+            decisions.spot.seats[decisions.seat[node]],
+            decisions.facing_text(node),
+            CLASS_NAMES[hand],
+            *(float(x[node, hand]) for x in (solution.frequency, edge, solution.margin, loss)),
+        )
+        for node, hand in zip(*costliest, strict=True)
+        if loss[node, hand] > _TOO_SMALL_TO_LIST * decisions.spot.big_blind_worth
+    )

@@ -1,0 +1,213 @@
+"""Solving many spots as one run: planned, in shards, resumable, and written as a pack."""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gpueq.backends.contract import DEFAULT_SEED, Backend
+from gpueq.cards.combos import CLASSES
+from gpueq.errors import InputError, warn
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.heads_up import HeadsUp
+from gpueq.pushfold.pack import KIND, STRATEGY_FILE, SUMMARY_FILE, Pack, read_pack
+from gpueq.pushfold.rows import CONVENTIONS, STRATEGY, SUMMARY, numbered, solution_rows
+from gpueq.pushfold.sampled import SampledSpot, first_deals, solving_cost
+from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.spots_file import MOST_SPOTS
+from gpueq.runs.estimate import Estimate
+from gpueq.runs.outputs import FolderRun
+from gpueq.runs.parquet import Provenance, find_provenance, parquet_writer
+from gpueq.runs.shards import Shard, run_shards
+from gpueq.runs.workers import Workers
+
+MAX_DEALS = 200_000_000
+_FEWEST_MAX_DEALS = 1000
+_HEADS_UP_AT_ONCE = 256
+_HEADS_UP_COST = 0.005
+_BYTES_A_ROW = 36  # in the pack and in its shard together
+# A dictionary does nothing for EVs, which seldom repeat.
+_ENCODING = {"use_dictionary": [n for n in STRATEGY.names if n not in ("ev_all_in", "margin")]}
+
+
+@dataclass(frozen=True)
+class SolverOptions:
+    """With the spot, these fix a spot's rows."""
+
+    tolerance_mbb: float = 1.0
+    max_deals: int = MAX_DEALS
+    seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.tolerance_mbb) and self.tolerance_mbb > 0):
+            raise InputError(f"the tolerance must be more than 0 mbb, not {self.tolerance_mbb:g}")
+        if not self.max_deals >= _FEWEST_MAX_DEALS:
+            raise InputError(
+                f"max deals must be {_FEWEST_MAX_DEALS:,} or more, not {self.max_deals}"
+            )
+        for field, kind in (("tolerance_mbb", float), ("max_deals", int), ("seed", int)):
+            object.__setattr__(self, field, kind(getattr(self, field)))
+
+
+class _Group(NamedTuple):
+    """Neighbouring spots that are solved together."""
+
+    first: int  # the first one's number in the pack
+    spots: list[Spot]
+    shard: Shard[list[pa.Table]]
+
+
+@dataclass(frozen=True)
+class ChartRun:
+    spots: Sequence[Spot]
+    options: SolverOptions
+    workers: Workers
+    output: Path | None = None
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        check_spot_count(len(self.spots))
+
+    def estimate(self) -> Estimate:
+        """Refuses what `run` would refuse, and writes nothing."""
+        groups = self._groups
+        if self.output:
+            folder = self._folder_run(self.output)
+            folder.check()
+            self._refuse_to_drop_spots(self.output)
+            groups = [group for group in groups if not folder.has_shard(group.shard.key)]
+        if self.workers.scheduler is None and self.workers.backend != "auto":
+            self.workers.local_backend()
+        rows = CLASSES * sum(int(Decisions.of(spot).decides.sum()) for spot in self.spots)
+        seconds = self.workers.seconds(sum(group.shard.cost for group in groups))
+        return Estimate(rows, 20_000 + rows * _BYTES_A_ROW, seconds)
+
+    def run(self, progress: bool = False) -> Pack:
+        label = "solving" if progress else None
+        pack = (
+            self._run_in_folder(self.output, label) if self.output else self._run_in_memory(label)
+        )
+        if not pack.converged:
+            missed = {row["spot"] for row in pack.summary.to_pylist() if not row["converged"]}
+            warn(
+                f"{len(missed)} of {len(self.spots)} spots missed the tolerance of "
+                f"{self.options.tolerance_mbb:g} mbb, and have converged = false: raise --max-deals"
+            )
+        return pack
+
+    def _run_in_memory(self, label: str | None) -> Pack:
+        solved: dict[str, list[pa.Table]] = {}
+        shards = {group.shard.key: group.shard for group in self._groups}
+        provenance = self._provenance(
+            run_shards(list(shards.values()), solved.__setitem__, self.workers, label)
+        )
+        sink = pa.BufferOutputStream()
+        with parquet_writer(sink, STRATEGY, provenance, **_ENCODING) as writer:
+            summary = self._gather(solved.__getitem__, writer)
+        return Pack(summary, sink.getvalue(), provenance)
+
+    def _run_in_folder(self, output: Path, label: str | None) -> Pack:
+        with self._folder_run(output) as run:
+            size = self.estimate().bytes
+            shards = {group.shard.key: group.shard for group in self._groups}
+            missing = [shard for key, shard in shards.items() if not run.has_shard(key)]
+            run.require_space(size if missing else 0)
+            run_shards(missing, run.save_shard, self.workers, label)
+            if not all(run.has_file(name, self._request) for name in (SUMMARY_FILE, STRATEGY_FILE)):
+                backends = {run.load_shard(key)[0]["backend"][0].as_py() for key in shards}
+                provenance = self._provenance(sorted(backends))
+                with run.writer(STRATEGY_FILE, STRATEGY, provenance, **_ENCODING) as writer:
+                    summary = self._gather(run.load_shard, writer)
+                with run.writer(SUMMARY_FILE, SUMMARY, provenance) as writer:
+                    writer.write_table(summary)
+            run.finish()
+            return read_pack(output)
+
+    def _gather(self, load: Callable[[str], list[pa.Table]], writer: pq.ParquetWriter) -> pa.Table:
+        """Write the strategy a shard at a time, and return the summary."""
+        summaries = []
+        for first, spots, shard in self._groups:
+            summary, strategy = (numbered(table, first, spots) for table in load(shard.key))
+            summaries.append(summary)
+            if len(strategy):
+                writer.write_table(strategy)
+        return pa.concat_tables(summaries).combine_chunks()
+
+    def _folder_run(self, output: Path) -> FolderRun:
+        names = [SUMMARY_FILE, STRATEGY_FILE]
+        return FolderRun(output, KIND, asdict(self.options), names, self.overwrite)
+
+    def _refuse_to_drop_spots(self, output: Path) -> None:
+        held = find_provenance(output / SUMMARY_FILE)
+        if held and not self.overwrite:
+            asked = {spot["key"] for spot in self._request["spots"]}
+            if dropped := [spot for spot in held.request["spots"] if spot["key"] not in asked]:
+                raise InputError(
+                    f"{output} holds spots that this request would drop, such as "
+                    f"{dropped[0]['spot']}: choose another output, or replace it with --overwrite"
+                )
+
+    def _provenance(self, backends: list[str]) -> Provenance:
+        return Provenance(KIND, self._request, backends, self.options.seed, CONVENTIONS)
+
+    @cached_property
+    def _request(self) -> dict[str, Any]:
+        spots = [
+            {
+                "spot": f"{spot}{', locked' * bool(spot.locks)}",
+                "name": spot.name,
+                "key": _key([spot]),
+            }
+            for spot in self.spots
+        ]
+        return asdict(self.options) | {"spots": spots}
+
+    @cached_property
+    def _groups(self) -> list[_Group]:
+        groups, deals = [], first_deals(self.options.tolerance_mbb, self.options.max_deals)
+        for first, spots in _grouped(self.spots):
+            exact = spots[0].players == 2
+            cost = _HEADS_UP_COST * len(spots) if exact else solving_cost(spots[0], deals)
+            shard = Shard(_key(spots), partial(_solve, spots, self.options), cost)
+            groups.append(_Group(first, spots, shard))
+        return groups
+
+
+def check_spot_count(spots: int) -> None:
+    if not 1 <= spots <= MOST_SPOTS:
+        raise InputError(f"a request has 1 to {MOST_SPOTS:,} spots, and this one has {spots:,}")
+
+
+def _grouped(spots: Sequence[Spot]) -> Iterator[tuple[int, list[Spot]]]:
+    first, group = 1, [spots[0]]
+    for spot in spots[1:]:
+        if not (spot.players == group[0].players == 2 and len(group) < _HEADS_UP_AT_ONCE):
+            yield first, group
+            first, group = first + len(group), []
+        group.append(spot)
+    yield first, group
+
+
+def _key(spots: list[Spot]) -> str:
+    fields = [list(asdict(replace(spot, name="")).values()) for spot in spots]
+    return hashlib.sha256(repr(fields).encode()).hexdigest()[:20]
+
+
+def _solve(spots: list[Spot], options: SolverOptions, backend: Backend) -> list[pa.Table]:
+    """The plan: two seats are counted exactly, and more are sampled."""
+    if spots[0].players == 2:
+        solved = [(solution, 0) for solution in HeadsUp(spots, backend).solve()]
+    else:
+        sampled = SampledSpot(spots[0], options.seed, backend)
+        solved = [sampled.solve(options.tolerance_mbb, options.max_deals)]
+    rows = [
+        solution_rows(solution, number, backend.name, deals, options.tolerance_mbb)
+        for number, (solution, deals) in enumerate(solved)
+    ]
+    return [pa.concat_tables(tables).combine_chunks() for tables in zip(*rows, strict=True)]

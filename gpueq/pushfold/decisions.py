@@ -1,0 +1,77 @@
+"""Who decides what in a spot. Nodes are numbered as in `backends.contract.Game`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpueq.arrays import Bools, Floats, Ints
+from gpueq.cards.combos import CLASSES
+from gpueq.pushfold.spot import DUST, Spot
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Arrays by node. A node that can happen is a decision, or a seat stays in or folds by rule."""
+
+    spot: Spot
+    seat: Ints
+    all_in: Ints  # the mask of earlier seats that are in
+    facing: Ints  # the mask of those that chose it
+    possible: Bools
+    stays: Bools  # all in from posting, or owing nothing
+    decides: Bools
+
+    @classmethod
+    def of(cls, spot: Spot) -> "Decisions":
+        posted, live, _ = spot.posts
+        all_in = facing = np.zeros(1, np.int64)
+        possible, deepest = np.ones(1, bool), np.zeros(1)
+        columns = []
+        for seat in range(spot.players):
+            to_match = np.maximum(deepest, live[seat + 1 :].max(initial=0))
+            stays = posted[seat] + DUST > np.minimum(to_match, live[seat])
+            decides = ~stays & (np.bitwise_count(facing) < (spot.max_all_ins or spot.players))
+            columns.append((0 * all_in + seat, all_in, facing, possible, stays, possible & decides))
+            # The next seat's nodes: first those where this one folded, then those where it is in.
+            all_in = np.concatenate([all_in, all_in | 1 << seat])
+            facing = np.concatenate([facing, facing | ~stays << seat])
+            possible = np.concatenate([possible & ~stays, possible & (stays | decides)])
+            deepest = np.concatenate([deepest, np.maximum(deepest, live[seat])])
+        return cls(spot, *map(np.concatenate, zip(*columns, strict=True)))
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """The decisions in the order of a chart: by seat, then by the number of all-ins faced."""
+        nodes = np.flatnonzero(self.decides)
+        return nodes[np.lexsort((np.bitwise_count(self.facing[nodes]), self.seat[nodes]))]
+
+    def find(self, seat: int, facing: tuple[int, ...]) -> int | None:
+        """The node of a decision, if the spot has it."""
+        mask = sum(1 << other for other in facing)
+        found = np.flatnonzero(self.decides & (self.seat == seat) & (self.facing == mask))
+        return int(found[0]) if len(found) else None
+
+    def facing_text(self, node: int) -> str:
+        mask = int(self.facing[node])
+        return ",".join(name for seat, name in enumerate(self.spot.seats) if mask >> seat & 1)
+
+    @cached_property
+    def free(self) -> Bools:
+        """The decisions that are not locked."""
+        free = self.decides.copy()
+        for lock in self.spot.locks:
+            free[self.find(lock.seat, lock.facing)] = False
+        return free
+
+    def strategy(self, chosen: Floats | float) -> Floats:
+        """[nodes, 169]: `chosen` at the free decisions, and the rules and locks elsewhere."""
+        strategy = np.where(self.free[:, None], chosen, self.stays[:, None]) * np.ones(CLASSES)
+        for lock in self.spot.locks:
+            strategy[self.find(lock.seat, lock.facing)] = lock.frequencies
+        return strategy
+
+    def by_seat(self, amounts: Floats) -> Floats:
+        """[seats]: amounts [nodes] added up."""
+        sums: Floats = np.add.reduceat(amounts, (1 << np.arange(self.spot.players)) - 1)
+        return sums

@@ -1,0 +1,133 @@
+"""A chart pack: the solved spots of one request."""
+
+from functools import cached_property
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from gpueq.arrays import Floats
+from gpueq.cards.combos import CLASSES
+from gpueq.errors import InputError
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.spot import Spot
+from gpueq.runs.parquet import (
+    Provenance,
+    read_parquet,
+    read_provenance,
+    refuse_mixed,
+    refuse_unfinished,
+)
+
+KIND = "charts"
+SUMMARY_FILE, STRATEGY_FILE = "summary.parquet", "strategy.parquet"
+
+
+class Pack:
+    """Solved spots, as two Arrow tables that join on `spot` and `seat`.
+
+    `summary` has a row for each seat. `strategy` has one for each class at each decision, 86,190 a
+    nine-handed spot, so it is read only when asked for, and `strategy_of` reads a single spot's.
+    """
+
+    def __init__(
+        self, summary: pa.Table, strategy: Path | pa.Buffer, provenance: Provenance
+    ) -> None:
+        self.summary = summary
+        self._source = strategy
+        self._provenance = provenance
+
+    @cached_property
+    def strategy(self) -> pa.Table:
+        return self._read(None)
+
+    def strategy_of(self, spot: int) -> pa.Table:
+        """The rows of `strategy` for one spot's number."""
+        if spot not in self._spots:
+            raise InputError(f"the pack has spots 1 to {len(self._spots)}, and no spot {spot}")
+        rows = self._read([n for n, (a, b) in enumerate(self._row_groups) if a <= spot <= b])
+        return rows.filter(pc.equal(rows["spot"], spot))
+
+    @property
+    def converged(self) -> bool:
+        """Whether every spot met the tolerance."""
+        return all(self.summary["converged"].to_pylist())
+
+    def __repr__(self) -> str:
+        return f"<gpueq.Pack of {len(self._spots)} spots>"
+
+    @cached_property
+    def _spots(self) -> dict[int, Spot]:
+        rows = groupby(self.summary.to_pylist(), lambda row: row["spot"])
+        return {number: _spot_of(list(seats)) for number, seats in rows}
+
+    @cached_property
+    def _footer(self) -> pq.FileMetaData:
+        return pq.read_metadata(self._source)
+
+    @cached_property
+    def _row_groups(self) -> list[tuple[int, int]]:
+        """The first and last spot of each."""
+        groups = map(self._footer.row_group, range(self._footer.num_row_groups))
+        spots = [group.column(0).statistics for group in groups]
+        return [(s.min, s.max) if s and s.has_min_max else (1, len(self._spots)) for s in spots]
+
+    def _read(self, row_groups: list[int] | None) -> pa.Table:
+        try:
+            options = {"metadata": self._footer, "page_checksum_verification": True}
+            with pq.ParquetFile(self._source, **options) as file:
+                return file.read() if row_groups is None else file.read_row_groups(row_groups)
+        except (OSError, pa.ArrowInvalid):
+            raise InputError(
+                f"{self._source} is damaged, or has changed since it was opened: "
+                "repeat the command that makes it"
+            ) from None
+
+
+def read_pack(folder: str | PathLike[str]) -> Pack:
+    """Open a pack that `charts` or `solve` wrote."""
+    folder = Path(folder)
+    refuse_unfinished(folder)
+    summary, provenance = read_parquet(folder / SUMMARY_FILE, KIND)
+    other = read_provenance(folder / STRATEGY_FILE, KIND)
+    refuse_mixed(folder, SUMMARY_FILE, provenance, STRATEGY_FILE, other)
+    pack = Pack(summary, (folder / STRATEGY_FILE).resolve(), provenance)
+    pack._footer  # noqa: B018  Read now, so that a later run into the folder cannot pass for this one.
+    return pack
+
+
+def spots_of(pack: Pack) -> dict[int, Spot]:
+    """By number, without their locks."""
+    return pack._spots
+
+
+def provenance_of(pack: Pack) -> Provenance:
+    return pack._provenance
+
+
+def by_node(pack: Pack, number: int, column: str = "frequency") -> Floats:
+    """[nodes, 169]: a column of one spot's strategy; the rules' own frequency where none decides."""
+    decisions = Decisions.of(spots_of(pack)[number])
+    values = decisions.strategy(0.0)
+    rows = pack.strategy_of(number)[column].to_numpy()
+    values[decisions.nodes] = np.reshape(rows, (len(decisions.nodes), CLASSES))
+    return values
+
+
+def _spot_of(seats: list[dict[str, Any]]) -> Spot:
+    row = seats[0]
+    return Spot(
+        tuple(seat["stack_bb"] for seat in seats),
+        row["ante_bb"],
+        row["bb_ante_bb"],
+        row["small_blind_bb"],
+        row["ante_first"],
+        tuple(row["payouts"] or ()),
+        row["max_all_ins"],
+        row["name"],
+    )

@@ -1,0 +1,118 @@
+"""Topping up: deals drawn for the decisions that plain dealing starves."""
+
+import numpy as np
+
+from gpueq.arrays import Floats, Ints
+from gpueq.backends.contract import ALWAYS, Backend, Game, TopUp
+from gpueq.backends.dealing import key_for, range_tables
+from gpueq.backends.numpy.cards import word
+from gpueq.cards.combos import CLASS_INDEX, CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
+from gpueq.cards.ranking import RANKING
+from gpueq.pushfold.batches import Batches
+from gpueq.pushfold.decisions import Decisions
+
+BATCHES = 16
+_NODES_AT_ONCE = 128
+_EVERY_CLASS = -1
+
+# Every range is believed to hold a trace of every hand, so that any decision can be dealt for. The
+# trace is at most a millionth, and strongest for the best hands if all in, or the worst if folded.
+_RANK = np.argsort([CLASS_INDEX[name] for name in RANKING])
+_CERTAIN = 2**29
+_TRACE = np.array([512 ** (_RANK / 168), 512 ** (1 - _RANK / 168)]).round().astype(np.int64)
+# An all-in that is rarer than this is off the path of play. Several in a row could ask for more aces
+# and kings than the deck has, so such a one is believed to be any good hand now and then.
+OFF_PATH = 1e-7
+_OFF_PATH_TRACE = np.maximum(_CERTAIN / 4 * 0.5 ** (_RANK / 8), _TRACE[1]).astype(np.int64)
+
+
+def rough_reach(strategy: Ints) -> Floats:
+    """[nodes], as if cards were dealt with replacement."""
+    width = strategy @ CLASS_SIZE / (ALWAYS * COMBOS)
+    reach = [np.ones(1)]
+    for seat in range(len(width).bit_length() - 1):
+        goes = width[(1 << seat) - 1 : (2 << seat) - 1]
+        reach.append(np.concatenate([reach[-1] * (1 - goes), reach[-1] * goes]))
+    return np.concatenate(reach)
+
+
+def wanted_deals(decisions: Decisions, effort: float) -> Ints:
+    """[nodes]: the fewest deals for each decision. Those that charts print get more."""
+    printed = np.bitwise_count(decisions.facing) <= 2
+    each = np.where(printed, 1408, 128) * effort
+    deals: Ints = BATCHES * each.clip(min=16).astype(np.int64) * decisions.decides
+    return deals
+
+
+def top_up(
+    game: Game, strategy: Ints, nodes: Ints, deals: Ints, key: int, backend: Backend
+) -> Batches:
+    """Sums [nodes, 169] over `deals` [nodes] drawn for each of the nodes."""
+    sums = Batches((len(nodes), CLASSES))
+    for size in np.unique(deals).tolist():
+        alike = np.flatnonzero(deals == size)
+        for some in np.array_split(alike, 1 + len(alike) // _NODES_AT_ONCE):
+            every = np.full(len(some), _EVERY_CLASS)
+            sums.replace(some, _deal(game, strategy, nodes[some], every, size, key, backend))
+
+    # Seats that are all in may leave almost no aces. If that leaves a class's answer in doubt, it
+    # is dealt first, and on its own.
+    live = sums.count / CLASS_SIZE
+    scarce = live <= np.median(live, axis=1, keepdims=True) / 4
+    rows, classes = np.nonzero(scarce & ~(np.abs(sums.edge) > 3 * sums.margin))
+    for some in np.array_split(np.arange(len(rows)), 1 + len(rows) // _NODES_AT_ONCE):
+        if len(some):
+            size = int(deals.min())
+            cells = _deal(game, strategy, nodes[rows[some]], classes[some], size, key, backend)
+            sums.replace((rows[some], classes[some]), cells)
+    return sums
+
+
+def _deal(
+    game: Game, strategy: Ints, nodes: Ints, classes: Ints, deals: int, key: int, backend: Backend
+) -> Batches:
+    """Sums for every class at each node, or else for one class at each."""
+    seats = np.arange(game.seats)
+    hero = np.frexp(nodes[:, None] + 1)[1] - 1
+    all_in = nodes[:, None] + 1 - (1 << hero)
+    went = all_in >> seats & 1
+
+    # Ranges are numbered: any two cards, then each class alone, then each node's fold and shove.
+    earlier_node = (1 << seats) - 1 + (all_in & (1 << seats) - 1)
+    ranges = np.where(seats < hero, 1 + CLASSES + 2 * earlier_node + went, 0)
+    ranges = np.where(seats == hero, 1 + classes[:, None], ranges)
+    used, dealt_from = np.unique(ranges, return_inverse=True)
+    weights = _weights(strategy, used)
+    # Narrow ranges go first, which evens out the deals' importance.
+    widths = (weights @ CLASS_SIZE / weights.max(axis=1))[dealt_from]
+    order = np.argsort(np.where(seats == hero, 0, widths), axis=1, kind="stable")
+    dealt_from[(seats == hero) & (classes[:, None] == _EVERY_CLASS)] = -1
+    dealt_from = np.take_along_axis(dealt_from, order, axis=1)
+
+    keys = word(key_for(key, "top up"), nodes * (CLASSES + 1) + classes + 1)
+    job = TopUp(
+        game,
+        strategy,
+        range_tables(weights[:, COMBO_CLASS]),
+        *(np.repeat(column, BATCHES, axis=0) for column in (nodes, order, dealt_from)),
+        keys=word(keys[:, None], np.arange(BATCHES)).ravel(),
+        deals=deals // BATCHES,
+    )
+    batches: Floats = backend.top_up(job).reshape(len(nodes), BATCHES, 3, CLASSES)
+    if classes[0] != _EVERY_CLASS:
+        batches = batches[np.arange(len(nodes)), :, :, classes]
+    sums = Batches((len(nodes), *batches.shape[3:]))
+    for batch in np.moveaxis(batches, 0, 2):
+        sums.add(batch)
+    return sums
+
+
+def _weights(strategy: Ints, ranges: Ints) -> Ints:
+    """[ranges, 169]."""
+    node, went = np.divmod((ranges - 1 - CLASSES).clip(min=0), 2)
+    shoves = strategy[node].astype(np.int64) * (_CERTAIN // ALWAYS)
+    reach = rough_reach(strategy)[node] * (shoves @ CLASS_SIZE) / (_CERTAIN * COMBOS)
+    trace = np.where((went & (reach < OFF_PATH))[:, None], _OFF_PATH_TRACE, _TRACE[went])
+    acted = np.maximum(np.where(went[:, None], shoves, _CERTAIN - shoves), trace)
+    fixed = (ranges[:, None] == 0) | (ranges[:, None] == 1 + np.arange(CLASSES))
+    return np.where(ranges[:, None] > CLASSES, acted, fixed)

@@ -1,0 +1,120 @@
+"""The two tables of a chart pack, and a solution as their rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
+from gpueq.pushfold.solution import Solution
+from gpueq.pushfold.spot import Spot
+
+_INTEGER, _NUMBER, _TEXT = pa.int32(), pa.float64(), pa.string()
+_SEAT = [
+    ("players", _INTEGER),
+    ("seat", _TEXT),
+    ("behind", _INTEGER),
+    ("stack_bb", _NUMBER),
+    ("ante_bb", _NUMBER),
+    ("bb_ante_bb", _NUMBER),
+]
+SUMMARY = pa.schema(
+    [
+        ("spot", _INTEGER),
+        ("name", _TEXT),
+        *_SEAT,
+        ("small_blind_bb", _NUMBER),
+        ("ante_first", pa.bool_()),
+        ("payouts", pa.list_(_NUMBER)),
+        ("max_all_ins", _INTEGER),
+        ("ev", _NUMBER),
+        ("ev_margin", _NUMBER),
+        ("exploitability", _NUMBER),
+        ("exploitability_low", _NUMBER),
+        ("method", _TEXT),
+        ("backend", _TEXT),
+        ("deals", pa.int64()),
+        ("converged", pa.bool_()),
+    ]
+)
+STRATEGY = pa.schema(
+    [
+        ("spot", _INTEGER),
+        *_SEAT,
+        ("facing", _TEXT),
+        ("hand", _TEXT),
+        ("combos", _INTEGER),
+        ("frequency", _NUMBER),
+        ("ev_all_in", _NUMBER),
+        ("ev_fold", _NUMBER),
+        ("margin", _NUMBER),
+        ("reach", _NUMBER),
+        ("deals", pa.int64()),
+        ("locked", pa.bool_()),
+    ]
+)
+CONVENTIONS = {
+    "stacks": "in big blinds, before blinds and antes are posted",
+    "actions": "fold or all in; a deeper stack that calls goes all in too",
+    "ev": "a seat's net result from before posting: in big blinds, or with payouts the change in "
+    "Malmuth-Harville prize equity",
+    "exploitability": "the most a seat gains per hand dealt by changing its own unlocked play",
+    "margin": "half-width of a 95% interval; 0 if exact",
+    "bb_ante": "dead money in the main pot; a short big blind posts the blind first, unless "
+    "ante_first",
+}
+
+
+def solution_rows(
+    solution: Solution, number: int, backend: str, deals: int, tolerance_mbb: float
+) -> tuple[pa.Table, pa.Table]:
+    """The summary and the strategy of one spot."""
+    decisions, spot = solution.decisions, solution.decisions.spot
+    high, low = solution.exploitability(decisions.free)
+    whole_spot = {
+        "spot": number,
+        "name": "",
+        "players": spot.players,
+        "ante_bb": spot.ante,
+        "bb_ante_bb": spot.bb_ante,
+        "small_blind_bb": spot.small_blind,
+        "ante_first": spot.ante_first,
+        "payouts": spot.payouts or None,
+        "max_all_ins": spot.max_all_ins,
+        "method": solution.method,
+        "backend": backend,
+        "deals": deals,
+        "converged": solution.worst_mbb <= tolerance_mbb,
+    }
+    by_seat: dict[str, Any] = {name: [value] * spot.players for name, value in whole_spot.items()}
+    by_seat |= {"seat": spot.seats, "behind": range(spot.players)[::-1], "stack_bb": spot.stacks}
+    by_seat |= {"ev": solution.ev + 0.0, "ev_margin": solution.ev_margin}
+    summary = pa.table(by_seat | {"exploitability": high, "exploitability_low": low}, SUMMARY)
+
+    nodes = decisions.nodes
+    decision, hand = np.divmod(np.arange(len(nodes) * CLASSES), CLASSES)
+    node = nodes[decision]
+    seats = summary.select(STRATEGY.names[:7]).take(decisions.seat[node])
+    columns = dict(zip(seats.column_names, seats.columns, strict=True)) | {
+        "facing": pa.array(map(decisions.facing_text, nodes), _TEXT).take(decision),
+        "hand": pa.array(CLASS_NAMES).take(hand),
+        "combos": CLASS_SIZE[hand],
+        "reach": solution.chance.sum(axis=1)[node],
+        "deals": solution.deals[node],
+        "locked": ~decisions.free[node],
+    }
+    for name in ("frequency", "ev_all_in", "ev_fold", "margin"):
+        values = getattr(solution, name)[nodes].ravel() + 0.0
+        columns[name] = pa.array(values, mask=np.isnan(values))
+    return summary, pa.table(columns, STRATEGY)
+
+
+def numbered(table: pa.Table, first: int, spots: Sequence[Spot]) -> pa.Table:
+    """Rows whose spots count from 0, with their place in a pack and their names."""
+    own = table["spot"].to_numpy()
+    table = table.set_column(0, table.field(0), pa.array(own + first, _INTEGER))
+    if "name" in table.column_names:
+        names = pa.array([spot.name for spot in spots], _TEXT).take(own)
+        table = table.set_column(1, table.field(1), names)
+    return table

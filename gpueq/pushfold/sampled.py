@@ -1,0 +1,155 @@
+"""The solver for three seats or more: regret matching on growing batches of real deals."""
+
+from itertools import count
+
+import numpy as np
+
+from gpueq.arrays import Floats, Ints
+from gpueq.backends.contract import ALL_IN, ALWAYS, COUNT, FOLD, Backend, Playout, Round, Training
+from gpueq.backends.costs import playout_cost, top_up_cost
+from gpueq.backends.dealing import key_for
+from gpueq.margins import student_t
+from gpueq.pushfold.batches import Batches
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.payoffs import payoffs_of
+from gpueq.pushfold.rare import rough_reach, top_up, wanted_deals
+from gpueq.pushfold.solution import Solution
+from gpueq.pushfold.spot import Spot
+
+FIRST_ROUNDS = 150
+# At a tolerance of 1 mbb. Easy spots need no more to converge, but would have wide margins on less.
+FIRST_DEALS = 1_000_000
+FEWEST_DEALS = 20_000
+# The solver aims under the tolerance, so that an audit on other deals passes too.
+AIM = 0.85
+AUDIT_BATCHES = 32
+# Frequencies this near to 0 or 1 are what the early rounds left in the average.
+RESIDUE = 0.05
+
+
+def first_deals(tolerance_mbb: float, max_deals: int) -> int:
+    return min(max_deals, max(FEWEST_DEALS, int(FIRST_DEALS / max(tolerance_mbb, 0.1))))
+
+
+def solving_cost(spot: Spot, deals: int) -> float:
+    """Roughly: training, one audit of the same size, and the top-ups."""
+    drawn = 1.6 * float(wanted_deals(Decisions.of(spot), _effort(deals)).sum())
+    return 2 * deals * playout_cost(spot.players) + drawn * top_up_cost(spot.players)
+
+
+class SampledSpot:
+    """One spot's game on one backend. Its deals depend on nothing but the seed."""
+
+    def __init__(self, spot: Spot, seed: int, backend: Backend) -> None:
+        self.decisions = Decisions.of(spot)
+        self.game, self._unit, self._offsets = payoffs_of(spot)
+        self._seed, self._backend = seed, backend
+
+    def solve(self, tolerance_mbb: float, max_deals: int) -> tuple[Solution, int]:
+        """Train until fresh deals show the tolerance met. Returns the deals trained on too."""
+        free = self.decisions.free
+        start = _whole(self.decisions.strategy(0.5))
+        regrets, average = np.zeros((2, *start.shape)), np.zeros(start.shape)
+        training = Training(start, regrets, average, free.astype(np.uint8))
+        goal = first_deals(tolerance_mbb, max_deals)
+        growth = goal / (FIRST_ROUNDS * (FIRST_ROUNDS + 1) / 2)
+        rounds: list[Round] = []
+        for stage in count():
+            done = len(rounds)
+            _extend(rounds, growth, goal)
+            self._backend.train(self.game, training, key_for(self._seed, "train"), rounds[done:])
+            mean = average / sum(round_.average_weight for round_ in rounds)
+            mean = np.where(np.abs(mean - 0.5) > 0.5 - RESIDUE, mean.round(), mean)
+            strategy = self._respond_where_starved(self.decisions.strategy(mean), goal, stage)
+            solution = self.measure(strategy, goal, f"stop {stage}")
+            excess = solution.worst_mbb / (AIM * tolerance_mbb)
+            if excess <= 1 or goal >= max_deals:
+                break
+            # The gain left falls about as fast as the deals rise.
+            goal = min(max_deals, int(goal * min(1.15 * excess + 0.1, 8)))
+        return solution, goal
+
+    def measure(self, frequency: Floats, deals: int, purpose: str) -> Solution:
+        """A strategy's EVs, on deals that are used for nothing else."""
+        decisions, key = self.decisions, key_for(self._seed, purpose)
+        strategy, size = _whole(frequency), -(-deals // AUDIT_BATCHES)
+        sums, seat_evs = Batches(strategy.shape), []
+        for batch in range(AUDIT_BATCHES):
+            played = self._backend.playout(Playout(self.game, strategy, key, batch * size, size))
+            sums.add(played.swapaxes(0, 1))
+            edges = np.einsum("nc,nc->n", frequency, played[:, ALL_IN] - played[:, FOLD])
+            paid, hands = edges + played[:, FOLD].sum(axis=1), played[:, COUNT].sum(axis=1)
+            seat_evs.append(decisions.by_seat(paid) / decisions.by_seat(hands))
+
+        hands = sums.count.sum(axis=1)
+        chance = sums.count / decisions.by_seat(hands)[decisions.seat, None]
+        behind = np.rint(hands / self._combos_a_deal).astype(np.int64)
+        wanted = wanted_deals(decisions, _effort(deals))
+        starved = np.flatnonzero(behind < wanted)
+        sums.replace(
+            starved, top_up(self.game, strategy, starved, wanted[starved], key, self._backend)
+        )
+
+        # Choose the better action on half of the deals, and score it on the other half.
+        even, odd = np.nan_to_num(sums.half_edges) * self._unit
+        loss_low = chance * (((even > 0) - frequency) * odd + ((odd > 0) - frequency) * even) / 2
+        ev_all_in, ev_fold = np.multiply(sums.evs, self._unit) + self._offsets[decisions.seat, None]
+        spread = np.std(seat_evs, axis=0, ddof=1) / np.sqrt(AUDIT_BATCHES)
+        return Solution(
+            decisions,
+            "sampled",
+            frequency,
+            ev_all_in,
+            ev_fold,
+            margin=sums.margin * self._unit,
+            chance=chance,
+            loss_low=loss_low,
+            deals=np.maximum(behind, wanted),
+            ev=np.mean(seat_evs, axis=0) * self._unit + self._offsets,
+            ev_margin=student_t(AUDIT_BATCHES - 1.0) * spread * self._unit,
+        )
+
+    @property
+    def _combos_a_deal(self) -> int:
+        """Those that a board and the other hands leave to the hero."""
+        cards = 52 - 5 - 2 * (self.game.seats - 1)
+        return cards * (cards - 1) // 2
+
+    def _respond_where_starved(self, frequency: Floats, deals: int, stage: int) -> Floats:
+        """Play the best response at each decision that training rarely reached, in seat order.
+
+        A short first pass gives the later seats sane answers for the earlier ones to count on.
+        """
+        decisions = self.decisions
+        for share in (0.06, 0.5):
+            key = key_for(self._seed, "respond", stage, share)
+            wanted = wanted_deals(decisions, _effort(deals))
+            drawn = wanted_deals(decisions, _effort(deals) * share)
+            for seat in range(self.game.seats):
+                nodes = np.flatnonzero(decisions.seat == seat)
+                strategy = _whole(frequency)
+                trained = rough_reach(strategy)[nodes] * deals * self.game.rotations[seat]
+                starved = nodes[decisions.free[nodes] & (trained < wanted[nodes])]
+                edge = top_up(self.game, strategy, starved, drawn[starved], key, self._backend).edge
+                frequency[starved] = edge > 0
+        return np.where(decisions.free[:, None], _whole(frequency) / ALWAYS, frequency)
+
+
+def _extend(rounds: list[Round], growth: float, goal: int) -> None:
+    """Add rounds up to `goal` deals. Round t has deals in proportion to t, and later ones count more."""
+    dealt = rounds[-1].first + rounds[-1].deals if rounds else 0
+    while dealt < goal:
+        t = len(rounds) + 1
+        deals = min(int(growth * t) + 1, goal - dealt)
+        share = deals / (growth * t)  # The last round may be cut short.
+        rounds.append(Round(dealt, deals, share * t**2, share * t**4))
+        dealt += deals
+
+
+def _effort(deals: int) -> float:
+    """A short solve gets short top-ups."""
+    return min(1, deals / FIRST_DEALS)
+
+
+def _whole(frequency: Floats) -> Ints:
+    return np.rint(frequency * ALWAYS).astype(np.uint16)

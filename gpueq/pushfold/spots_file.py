@@ -1,0 +1,70 @@
+"""Spots, and charts as range text, from the tables that users bring."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from gpueq.errors import InputError
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.locks import lock_for, read_frequencies, with_locks
+from gpueq.pushfold.spot import Lock, Spot
+from gpueq.runs.reader import Row, open_table
+
+MOST_SPOTS = 10_000
+MOST_CHART_ROWS = 1_000_000
+SPOT_COLUMNS = ("name", "ante", "bb_ante", "small_blind", "ante_first", "payouts", "max_all_ins")
+# An export describes its rows with these too. They follow from the other columns.
+_DESCRIBING = ("spot", "players", "stack_bb", "width", "reach")
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def read_spots(path: str | PathLike[str], rules: dict[str, Any]) -> list[Spot]:
+    """A spot a row. `rules` are the fields of a Spot that hold where a cell is empty."""
+    spots = []
+    for row in open_table(path, required=["stacks"], optional=SPOT_COLUMNS).rows(most=MOST_SPOTS):
+        with row.blamed():
+            spots.append(_spot(row, (), rules))
+    return spots
+
+
+def read_chart(
+    path: str | PathLike[str], stacks: Sequence[float], rules: dict[str, Any]
+) -> list[Spot]:
+    """Spots with the file's ranges as their locks. The file's cells overrule `stacks` and `rules`."""
+    optional = ("stacks", *SPOT_COLUMNS, *_DESCRIBING)
+    table = open_table(path, required=["seat", "facing", "range"], optional=optional)
+    if "stacks" in table.places and stacks:
+        raise InputError(f"{table.name} has a stacks column, so leave out the stacks option")
+    if "stacks" not in table.places and not stacks:
+        raise InputError(
+            f"{table.name} has no stacks column, so give its spot: "
+            "--players 6 --stack 10, or --stacks 10,20,15"
+        )
+    charts: dict[tuple[str, Spot], tuple[Decisions, list[Lock]]] = {}
+    for row in table.rows(most=MOST_CHART_ROWS):
+        with row.blamed():
+            spot = _spot(row, stacks, rules)
+            key = row.text("spot"), spot
+            if key not in charts:
+                charts[key] = Decisions.of(spot), []
+            decisions, locks = charts[key]
+            frequencies = read_frequencies(row.range_text("range"))
+            locks.append(lock_for(decisions, row.text("seat"), row.text("facing"), frequencies))
+    return [with_locks(decisions.spot, locks) for decisions, locks in charts.values()]
+
+
+def _spot(row: Row, stacks: Sequence[float], rules: dict[str, Any]) -> Spot:
+    cells: dict[str, Any] = {name: row.number(name) for name in ("ante", "bb_ante", "small_blind")}
+    cells["payouts"] = tuple(row.numbers("payouts")) or None
+    if (most := row.number("max_all_ins")) is not None:
+        if not most.is_integer():
+            raise InputError(f"max_all_ins: {most:g} is not a whole number")
+        cells["max_all_ins"] = int(most)
+    if first := row.text("ante_first").lower():
+        if first not in _YES_OR_NO:
+            raise InputError(f"ante_first: write true or false, not {first[:40]!r}")
+        cells["ante_first"] = _YES_OR_NO[first]
+    given = {name: cell for name, cell in cells.items() if cell is not None}
+    spot = Spot(tuple(stacks or row.numbers("stacks", fewest=2)), **(rules | given))
+    return replace(spot, name=row.text("name"))
