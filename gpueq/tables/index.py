@@ -28,9 +28,11 @@ class StreetIndex:
         # A board's symmetry has a bit for each pair of neighbouring suits that hold the same ranks.
         suits = _suits(self.boards)
         self.symmetry = (suits[:-1] == suits[1:]).T @ np.array([1, 2, 4])
-        self._lowest, self.combo_weights = _combo_swaps()
+        self.lowest_combo, self.combo_weights = _combo_swaps()
 
-        self._with_rows = _pack(self._lowest == np.arange(COMBOS))[self.symmetry]  # [boards, WORDS]
+        self._with_rows = _pack(self.lowest_combo == np.arange(COMBOS))[
+            self.symmetry
+        ]  # [boards, WORDS]
         holding = _pack((np.arange(52)[:, None, None] == COMBO_CARDS).any(axis=2))
         for cards in cards_in(self.boards, board_cards).T:
             self._with_rows &= ~holding[cards]
@@ -54,7 +56,7 @@ class StreetIndex:
 
         combo = COMBO_INDEX.take(hands[:, 0].astype(np.intp) * 52 + hands[:, 1])
         combo = COMBO_IMAGE.take(relabelling * COMBOS + combo)
-        combo = self._lowest.take(self.symmetry.take(board) * COMBOS + combo)
+        combo = self.lowest_combo.take(self.symmetry.take(board) * COMBOS + combo)
 
         word = board * WORDS + (combo >> 6)
         below = (np.uint64(1) << (combo & 63).astype(np.uint64)) - np.uint64(1)

@@ -1,28 +1,32 @@
 """The flop, turn and river tables: every suit-distinct hand and board, counted to the river."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from math import ceil, comb
+from math import ceil
 
 import numpy as np
 import pyarrow as pa
 
-from gpueq.arrays import Bools, Ints
+from gpueq.arrays import Ints
 from gpueq.backends.contract import TIE, TOTAL, WIN, Backend, Sweep
-from gpueq.cards.combos import COMBO_NAMES, COMBOS
+from gpueq.backends.costs import sweep_cost
+from gpueq.cards.combos import COMBO_MASK, COMBO_NAMES, COMBOS
 from gpueq.cards.deck import DECK
 from gpueq.cards.ranges import Range
 from gpueq.cards.symmetry import subsets
-from gpueq.tables.index import BOARD_CARDS, board_names, street_index
+from gpueq.tables.index import StreetIndex, board_names, street_index
 from gpueq.tables.parts import Part, by_range, equity_column, is_unweighted, named
 from gpueq.tables.request import TableRequest
+
+EVERY_COMBO = np.arange(COMBOS)
 
 # A part is small enough to hold in memory on every thread, and quick enough to lose.
 PART_CELLS = 8_000_000
 PART_SECONDS = 0.5
 SWEEP_CELLS = 500_000  # A sweep's answer should stay in the cache until its rows are picked out.
 
-SECONDS_A_BOARD = 3e-6
+RUNOUTS_SWEPT = {"flop": 733, "turn": 48, "river": 1}  # for a board, on average
 SECONDS_A_CELL = 15e-9
 # Measured against a random hand: the bytes on disk for a range's columns in a row, and for a bin.
 BYTES_A_RANGE = {"flop": 11.5, "turn": 3.8, "river": 1.3}
@@ -35,8 +39,8 @@ def plan(request: TableRequest) -> list[Part]:
     boards, rows = len(index.boards), int(index.first_rows[-1])
     row_cells = 3 + ranges * (4 + request.histogram)
     row_bytes = 1 + ranges * (BYTES_A_RANGE[street] + BYTES_A_BIN[street] * request.histogram)
-    runouts = comb(52 - index.board_cards, 5 - index.board_cards)
-    cost = boards * runouts * ranges * SECONDS_A_BOARD + rows * row_cells * SECONDS_A_CELL
+    sweeps = sum(sweep_cost(COMBOS, len(hands.combos)) for hands in request.vs)
+    cost = boards * RUNOUTS_SWEPT[street] * sweeps + rows * row_cells * SECONDS_A_CELL
     count = min(boards, ceil(max(rows * row_cells / PART_CELLS, cost / PART_SECONDS)))
     parts = []
     for first, end in pairwise(boards * n // count for n in range(count + 1)):
@@ -49,16 +53,15 @@ def plan(request: TableRequest) -> list[Part]:
 def street_rows(request: TableRequest, boards: slice, backend: Backend) -> pa.Table:
     """The rows of a stretch of the street's distinct boards."""
     index = street_index(request.kind)
-    masks, has_row = index.boards[boards], index.has_row(boards)
-    board, combo = np.nonzero(has_row)
-    complete = _runouts(masks, BOARD_CARDS[request.kind])
+    board, combo = np.nonzero(index.has_row(boards))
+    tally = _flop_tallies if request.kind == "flop" else _late_tallies
     figures = [
-        _columns(_tallies(complete, has_row, hands, request.histogram, backend), hands)
+        _columns(tally(index, boards, hands.whole_weights, request.histogram, backend), hands)
         for hands in request.vs
     ]
     return pa.table(
         {
-            "board": named(board, board_names(masks, index.board_cards)),
+            "board": named(board, board_names(index.boards[boards], index.board_cards)),
             "hand": named(combo, COMBO_NAMES),
             "weight": index.weights(board + boards.start, combo),
         }
@@ -66,32 +69,40 @@ def street_rows(request: TableRequest, boards: slice, backend: Backend) -> pa.Ta
     )
 
 
-def _runouts(boards: Ints, cards: int) -> Ints:
-    """[boards, runouts]: every way to complete each board."""
-    rest = subsets(DECK, 5 - cards)
-    complete: Ints = (boards[:, None] | rest)[boards[:, None] & rest == 0]
-    return complete.reshape(len(boards), -1)
+def _flop_tallies(
+    index: StreetIndex, boards: slice, opponent: Ints, bins: int, backend: Backend
+) -> Iterator[Ints]:
+    """[rows, 3 + bins] for each flop, from fewer than all of its runouts.
+
+    Two cards to come are suit-distinct just as two hole cards are, so only those with a row are
+    dealt, each as often as it stands for. That is right on average over the combos of a row.
+    """
+    flops = index.boards[boards], index.symmetry[boards], index.has_row(boards)
+    for flop, symmetry, has_row in zip(*flops, strict=True):
+        times = index.combo_weights[symmetry, has_row]
+        job = Sweep(flop | COMBO_MASK[None, has_row], EVERY_COMBO, opponent, times[None], bins=bins)
+        sums = np.zeros((COMBOS, job.columns), np.int64)
+        np.add.at(sums, index.lowest_combo[symmetry], backend.sweep(job)[0])
+        yield sums[has_row] // times[:, None]
 
 
-def _tallies(complete: Ints, has_row: Bools, opponent: Range, bins: int, backend: Backend) -> Ints:
-    """[rows, 3 + bins]"""
+def _late_tallies(
+    index: StreetIndex, boards: slice, opponent: Ints, bins: int, backend: Backend
+) -> Iterator[Ints]:
+    """[rows, 3 + bins] for a few turns or rivers at a time."""
+    masks, has_row = index.boards[boards, None], index.has_row(boards)
+    to_come = subsets(DECK, 5 - index.board_cards)
+    complete = (masks | to_come)[masks & to_come == 0].reshape(len(masks), -1)
     step = max(1, SWEEP_CELLS // (COMBOS * (3 + bins)))
+    for first in range(0, len(masks), step):
+        job = Sweep(complete[first : first + step], EVERY_COMBO, opponent, bins=bins)
+        rows = np.flatnonzero(has_row[first : first + step])
+        yield backend.sweep(job).reshape(-1, job.columns).take(rows, axis=0)
+
+
+def _columns(pieces: Iterator[Ints], opponent: Range) -> dict[str, object]:
     whole: type[np.int32 | np.int64] = np.int32 if is_unweighted(opponent) else np.int64
-    tallies = np.empty((np.count_nonzero(has_row), 3 + bins), whole)
-    done = 0
-    for first in range(0, len(complete), step):
-        job = Sweep(
-            complete[first : first + step], np.arange(COMBOS), opponent.whole_weights, bins=bins
-        )
-        wanted = np.flatnonzero(has_row[first : first + step])
-        tallies[done : done + len(wanted)] = (
-            backend.sweep(job).reshape(-1, 3 + bins).take(wanted, 0)
-        )
-        done += len(wanted)
-    return tallies
-
-
-def _columns(tallies: Ints, opponent: Range) -> dict[str, object]:
+    tallies = np.concatenate([piece.astype(whole) for piece in pieces])
     wins, ties, total = (np.ascontiguousarray(tallies[:, column]) for column in (WIN, TIE, TOTAL))
     columns = {"equity": equity_column(wins, ties, total)}
     if is_unweighted(opponent):

@@ -14,11 +14,11 @@ from gpueq.tables import streets, write
 PARTS = 6
 
 
-def small_plan(request):
+def small_plan(request, boards=2):
     whole = streets.plan(request)[0]
     return [
-        replace(whole, compute=partial(streets.street_rows, request, slice(2 * n, 2 * n + 2)))
-        for n in range(PARTS)
+        replace(whole, compute=partial(streets.street_rows, request, slice(n, n + boards)))
+        for n in range(0, PARTS * boards, boards)
     ]
 
 

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from gpueq.calculators.board import board
 from gpueq.cards.combos import COMBO_MASK
 from gpueq.cards.deck import DECK, mask_of, parse_cards
 from gpueq.cards.notation import parse_range
@@ -48,14 +49,14 @@ def test_a_flop_that_leaves_a_range_no_hand_has_no_equity(flops):
     assert (flops["KsKhKd"]["equity1"], flops["KsKhKd"]["total1"]) == (None, 0)
 
 
-def test_textures(flops):
+def test_textures_agree_with_the_board_calculator(flops):
     counts = Counter()
     for row in flops.values():
         for texture in ("pairing", "suits", "high_card", "straight_possible"):
             counts[row[texture]] += row["weight"]
     assert len(flops) == 1755
-    assert [counts[name] for name in ("monotone", "two_tone", "rainbow")] == [1144, 12168, 8788]
-    assert [counts[name] for name in ("unpaired", "one_pair", "trips")] == [18304, 3744, 52]
-    assert (counts["2"], counts["A"]) == (4, 22100 - 17296)
-    assert counts[True] == 64 * 4**3  # 64 sets of three ranks fit in a straight.
+    odds = board(cards=3)
+    assert counts.pop(True) == odds.textures["straight_possible"].count == 22100 - counts.pop(False)
+    assert len(counts) == 3 + 3 + 13
+    assert counts == {name: (odds.textures | odds.highest_card)[name].count for name in counts}
     assert [flops[flop]["straight_possible"] for flop in ("As5h2d", "AsKh2d")] == [True, False]

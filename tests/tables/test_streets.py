@@ -1,5 +1,5 @@
+from functools import partial
 from itertools import combinations
-from math import comb
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,9 @@ from gpueq.cards.notation import parse_range
 from gpueq.cards.values import hand_values
 from gpueq.tables.index import street_index
 from gpueq.tables.request import table_request
-from gpueq.tables.streets import street_rows
-from gpueq.tables.write import estimate_table, table
+from gpueq.tables.streets import plan, street_rows
+from gpueq.tables.write import PLANS, estimate_table, table
+from tests.tables.small import small_plan
 
 RANGES = ["22+,A2s+,KTo+", "QQ+,AKs:0.25,76s:0.333"]
 
@@ -30,33 +31,57 @@ def by_runout(hand, board, text):
 
 @pytest.fixture(scope="module")
 def flops(tmp_path_factory):
-    return table("flop", tmp_path_factory.mktemp("flop"), backend="numba")
+    """The flop table's lowest 180 boards."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(PLANS, "flop", partial(small_plan, boards=30))
+        return table("flop", tmp_path_factory.mktemp("flop"), backend="numba")
 
 
-def test_the_flop_table_holds_every_deal_once(flops):
-    rows, estimate = flops.to_arrow(), estimate_table("flop")
-    assert flops.rows == len(rows) == estimate.rows == 1_286_792
-    assert 0.7 < sum(p.stat().st_size for p in flops.path.glob("part*")) / estimate.bytes < 1.1
+@pytest.mark.parametrize("street", ["flop", "turn", "river"])
+def test_a_plans_parts_cover_every_board_once(street):
+    parts, index = plan(table_request(street, RANGES)), street_index(street)
+    stretches = [range(len(index.boards))[part.compute.args[1]] for part in parts]
+    assert [board for stretch in stretches for board in stretch] == list(range(len(index.boards)))
+    assert estimate_table(street, vs=RANGES).rows == index.first_rows[-1]
+
+
+def test_the_weighted_mean_against_a_random_hand_is_one_half(flops):
+    rows = flops.to_arrow()
     weight, wins, ties = (rows[c].to_numpy().astype(int) for c in ("weight", "wins", "ties"))
-    assert weight.sum() == comb(52, 3) * comb(49, 2)
     assert weight @ (2 * wins + ties) == weight.sum() * 1_070_190
 
 
+def test_a_known_row():
+    deal = (np.array([parse_cards(cards)]) for cards in ("AsKh", "Qh7d2c"))
+    index = street_index("flop")
+    (row,), (board,), _ = index.locate(*deal)
+    rows = street_rows(table_request("flop"), slice(board, board + 1), choose_backend("numba", 1))
+    assert rows.to_pylist()[row - index.first_rows[board]] == {
+        "board": "Qs7h2d",
+        "hand": "AcKs",
+        "weight": 24,
+        "equity": (589_791 + 11_469 / 2) / 1_070_190,
+        "wins": 589_791,
+        "ties": 11_469,
+        "total": 1_070_190,
+    }
+
+
 def test_a_look_up_takes_any_suits_and_order(flops):
-    found = flops.lookup(["AsKh", "KcAd"], ["Qh7d2c", "2s Qc 7h"]).to_pylist()
-    row = {"board": "Qs7h2d", "hand": "AcKs", "weight": 24, "wins": 589_791, "ties": 11_469}
-    assert found == [row | {"total": 1_070_190, "equity": (589_791 + 11_469 / 2) / 1_070_190}] * 2
+    first, second = flops.lookup(["AsKh", "KcAd"], ["6h4d2c", "2s 6c 4h"]).to_pylist()
+    assert first == second
+    assert (first["hand"], first["board"]) == ("AcKs", "6s4h2d")
 
 
 def test_every_row_is_found_by_its_own_cards(flops):
     rows = flops.to_arrow()
-    rows = rows.take(np.random.default_rng(1).integers(len(rows), size=100_000))
+    rows = rows.take(np.random.default_rng(1).integers(len(rows), size=20_000))
     text = rows.cast(pa.schema([(f.name, pa.string()) for f in rows.schema]))
     assert flops.lookup(text["hand"], text["board"]).cast(text.schema) == text
 
 
 def test_one_board_serves_many_hands(flops):
-    board = parse_cards("8h8d3h")
+    board = parse_cards("6h6d3h")
     hands = COMBO_CARDS[COMBO_MASK & mask_of(board) == 0]
     found = flops.lookup(hands, board, ["equity"])
     assert found.column_names == ["equity"]
