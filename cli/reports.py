@@ -1,3 +1,72 @@
+"""`gpueq show` and `gpueq export`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from rich.console import Console
+
+from gpueq.report import show as showing
+
+from .options import optional_number
 
 commands = typer.Typer()
+
+PackArgument = Annotated[Path, typer.Argument(metavar="DIR", help="A chart pack's folder.")]
+PlayersOption = Annotated[str | None, typer.Option(metavar="N", help="The table's size.")]
+StackOption = Annotated[
+    str | None, typer.Option(metavar="BB", help="The depth: 10, or several, as in 8,10 or 5:15.")
+]
+AnteOption = Annotated[str | None, typer.Option(metavar="BB", help="The ante of every seat.")]
+BbAnteOption = Annotated[str | None, typer.Option(metavar="BB", help="The big blind's ante.")]
+SpotOption = Annotated[
+    str | None, typer.Option(metavar="ID_OR_NAME", help="A spot, by its number or name.")
+]
+SeatOption = Annotated[str | None, typer.Option(metavar="NAME", help="The seat to act, as in BTN.")]
+FacingOption = Annotated[
+    str | None,
+    typer.Option(metavar="SEATS", help="The all-ins before it, as in CO,BTN; none for first in."),
+]
+ThresholdsOption = Annotated[
+    bool, typer.Option("--thresholds", help="Draw the deepest stack at which each hand is played.")
+]
+MinEdgeOption = Annotated[
+    str | None, typer.Option(metavar="EV", help="Fold the hands that gain less than this.")
+]
+PureOption = Annotated[bool, typer.Option("--pure", help="Round mixed hands to the nearer action.")]
+StyleOption = Annotated[
+    str, typer.Option(metavar="NAME", help="Write ranges as compact, pio or bracket.")
+]
+
+
+@commands.command()
+def show(
+    pack: PackArgument,
+    players: PlayersOption = None,
+    stack: StackOption = None,
+    ante: AnteOption = None,
+    bb_ante: BbAnteOption = None,
+    spot: SpotOption = None,
+    seat: SeatOption = None,
+    facing: FacingOption = None,
+    thresholds: ThresholdsOption = False,
+    min_edge: MinEdgeOption = None,
+    pure: PureOption = False,
+    style: StyleOption = "compact",
+) -> None:
+    """Draw a chart from a pack. With too few filters, list what the pack holds."""
+    text = showing.show(
+        pack,
+        players=players,
+        stack=stack,
+        ante=ante,
+        bb_ante=bb_ante,
+        spot=spot,
+        seat=seat,
+        facing=facing,
+        thresholds=thresholds,
+        min_edge=optional_number(min_edge, "min edge"),
+        pure=pure,
+        style=style,
+    )
+    Console().print(text, soft_wrap=True)  # A line break inside a range would spoil a copy of it.

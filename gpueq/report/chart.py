@@ -1,0 +1,127 @@
+"""A pack as its readers see it: solved spots, and a chart for each of their decisions."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpueq.arrays import Bools, Floats
+from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBOS
+from gpueq.cards.range_text import format_range
+from gpueq.cards.ranges import Range
+from gpueq.errors import InputError
+from gpueq.pushfold.audit import rounded
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.seats import seat_names
+from gpueq.pushfold.spot import Spot
+
+
+class Decision(NamedTuple):
+    seat: str
+    facing: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.seat} v {','.join(self.facing)}" if self.facing else f"{self.seat} first in"
+
+    @property
+    def verb(self) -> str:
+        return "calls" if self.facing else "shoves"
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """A spot, its number in the pack, and its rows of the summary."""
+
+    number: int
+    spot: Spot
+    seats: list[dict[str, Any]]
+
+    @property
+    def depth(self) -> float | None:
+        """The stack that every seat has; None if they differ."""
+        return self.spot.stacks[0] if len(set(self.spot.stacks)) == 1 else None
+
+    @property
+    def converged(self) -> bool:
+        return bool(self.seats[0]["converged"])
+
+    @property
+    def exploitability_mbb(self) -> float:
+        most = max(float(seat["exploitability"]) for seat in self.seats)
+        return 1000 * most / self.spot.big_blind_worth
+
+    def decisions(self) -> list[Decision]:
+        """In the order of the strategy's rows."""
+        tree, players = Decisions.of(self.spot), self.spot.players
+        nodes = zip(tree.seat[tree.nodes].tolist(), tree.facing[tree.nodes].tolist(), strict=True)
+        return [_decision(players, seat, facing) for seat, facing in nodes]
+
+
+@dataclass(frozen=True)
+class Trim:
+    """How frequencies are changed for the reader. EVs stay those of the solved strategy."""
+
+    min_edge: float | None = None
+    pure: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_edge is not None and not 0 <= self.min_edge < math.inf:
+            raise InputError(f"the least edge must be a number from 0 up, not {self.min_edge:g}")
+
+    def apply(self, frequency: Floats, edge: Floats) -> Floats:
+        if self.min_edge is not None:
+            frequency = np.where(edge >= self.min_edge, frequency, 0.0)
+        return rounded(frequency) if self.pure else frequency
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """One decision. Arrays are [169], with NaN where too few deals stand behind a figure."""
+
+    solved: Solved
+    decision: Decision
+    frequency: Floats
+    ev_all_in: Floats
+    ev_fold: Floats
+    margin: Floats
+    reach: float
+    deals: int
+    locked: bool
+    spot_has_locks: bool
+
+    @property
+    def edge(self) -> Floats:
+        """What going all in gains over folding."""
+        return self.ev_all_in - self.ev_fold
+
+    @property
+    def too_close(self) -> Bools:
+        """The hands whose better action the deals do not settle."""
+        settled: Bools = (self.margin == 0) | (np.abs(self.edge) > self.margin)
+        return ~settled
+
+    @property
+    def width(self) -> float:
+        return float(self.frequency @ CLASS_SIZE) / COMBOS
+
+    @cached_property
+    def shown(self) -> Floats:
+        """The frequencies to the whole percent, as people get them."""
+        return self.frequency.round(2)
+
+
+def range_text(frequency: Floats, style: str = "compact") -> str:
+    return format_range(Range.from_classes(frequency), style)
+
+
+def check_style(style: str) -> None:
+    """Refuse an unknown style before any work is done."""
+    range_text(np.zeros(CLASSES), style)
+
+
+@cache
+def _decision(players: int, seat: int, facing: int) -> Decision:
+    names = seat_names(players)
+    return Decision(names[seat], tuple(name for at, name in enumerate(names) if facing >> at & 1))

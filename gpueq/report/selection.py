@@ -1,0 +1,191 @@
+"""The filters of `show` and `export`: which spots of a pack, and which of their decisions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import groupby, repeat
+from os import PathLike
+
+import numpy as np
+import pyarrow as pa
+
+from gpueq.cards.combos import CLASSES
+from gpueq.errors import InputError
+from gpueq.pushfold.charts import Series, series
+from gpueq.pushfold.pack import Pack, read_pack, spots_of
+from gpueq.pushfold.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
+from gpueq.pushfold.spot import Spot
+from gpueq.report.chart import Chart, Decision, Solved, Trim
+
+# A depth of 3.33333, typed as it is printed, still finds its spot.
+_NEAR = 5e-6
+_FIGURES = ("frequency", "ev_all_in", "ev_fold", "margin")
+_FACTS = ("reach", "deals", "locked")
+
+
+@dataclass(frozen=True)
+class Selection:
+    pack: Pack
+    spots: Sequence[Solved]
+    seat: str | None
+    facing: str | None
+    trim: Trim
+    most_faced: int = MOST_PLAYERS
+
+    def decisions(self, solved: Solved) -> dict[Decision, int]:
+        """Those that pass the filters, and each one's place among all of the spot's."""
+        try:
+            seat, facing = self._named(solved.spot.players)
+        except InputError:
+            return {}
+        return {
+            decision: place
+            for place, decision in enumerate(solved.decisions())
+            if seat in (None, decision.seat)
+            and facing in (None, decision.facing)
+            and len(decision.facing) <= self.most_faced
+        }
+
+    def rows(self, solved: Solved) -> pa.Table:
+        """The pack's rows for a spot's decisions, untrimmed."""
+        return _rows_at(self.pack.strategy_of(solved.number), list(self.decisions(solved).values()))
+
+    def charts(self, solved: Solved) -> list[Chart]:
+        decisions, every_row = self.decisions(solved), self.pack.strategy_of(solved.number)
+        has_locks = bool(every_row["locked"].to_numpy().any())
+        rows = _rows_at(every_row, list(decisions.values()))
+        frequency, all_in, fold, margin = (
+            rows[name].to_numpy().reshape(-1, CLASSES) for name in _FIGURES
+        )
+        frequency = self.trim.apply(frequency, all_in - fold)
+        reach, deals, locked = (rows[name].to_numpy()[::CLASSES].tolist() for name in _FACTS)
+        figures = frequency, all_in, fold, margin, reach, deals, locked
+        return list(map(Chart, repeat(solved), decisions, *figures, repeat(has_locks)))
+
+    def facing_at_most(self, all_ins: int) -> "Selection":
+        """Without the rarer decisions, unless they were asked for."""
+        return self if self.facing is not None else replace(self, most_faced=all_ins)
+
+    def plainest(self) -> "Selection":
+        """What a seat's chart means to a player: first in, or for the big blind one all-in."""
+        first_in = self.facing_at_most(0)
+        if self.seat is not None and any(map(first_in.decisions, self.spots)):
+            return first_in
+        return self.facing_at_most(1)
+
+    def with_every_depth(self) -> "Selection":
+        """For thresholds, where a single depth can only stand for its table."""
+        whole = {s.number: table for table in tables(every_spot(self.pack)) for s in table}
+        spots = [s for t in tables(self.spots) for s in (t if len(t) > 1 else whole[t[0].number])]
+        return replace(self, spots=spots)
+
+    def _named(self, players: int) -> tuple[str | None, tuple[str, ...] | None]:
+        """The seat and the all-ins faced, under their names at a table of this size."""
+        names = seat_names(players)
+        seat = None if self.seat is None else names[parse_seat(self.seat, players)]
+        if self.facing is None:
+            return seat, None
+        faced = "" if self.facing.strip().lower() == "none" else self.facing
+        return seat, tuple(names[other] for other in parse_facing(faced, players))
+
+    def _no_decision(self) -> InputError:
+        spot = max(reversed(self.spots), key=lambda solved: solved.spot.players).spot
+        seat, facing = self._named(spot.players)
+        if seat == "BB" and facing == ():
+            return InputError("the big blind is never first in: name an all-in, as in --facing SB")
+        if seat and facing and spot.seats.index(facing[-1]) >= spot.seats.index(seat):
+            order = ", ".join(spot.seats)
+            return InputError(f"{seat} cannot face {facing[-1]}: the seats act in order, {order}")
+        faced = "" if facing is None else f" facing {','.join(facing)}" if facing else " first in"
+        who = f"{seat} has no" if seat else "no seat has a"
+        return InputError(f"{who} decision{faced} with {spot}")
+
+
+def select(
+    pack: Pack | str | PathLike[str],
+    players: Series | None,
+    stack: Series | None,
+    ante: Series | None,
+    bb_ante: Series | None,
+    spot: int | str | None,
+    seat: str | None,
+    facing: str | None,
+    trim: Trim,
+) -> Selection:
+    """Spots without a decision that passes are left out. It is an error if none is left."""
+    pack = pack if isinstance(pack, Pack) else read_pack(pack)
+    spots = every_spot(pack)
+    if spot is not None:
+        spots = _called(spots, spot)
+    filters: list[tuple[Series | None, str, Callable[[Solved], float | None]]] = [
+        (players, "players", lambda solved: solved.spot.players),
+        (ante, "ante", lambda solved: solved.spot.ante),
+        (bb_ante, "bb-ante", lambda solved: solved.spot.bb_ante),
+        (stack, "stack", lambda solved: solved.depth),
+    ]
+    for given, option, amount in filters:
+        if given is not None:
+            spots = _having(spots, series(given, option), option, amount)
+    selection = Selection(pack, spots, seat, facing, trim)
+    deciding = [solved for solved in spots if selection.decisions(solved)]
+    if not deciding:
+        raise selection._no_decision()
+    return replace(selection, spots=deciding)
+
+
+def every_spot(pack: Pack) -> list[Solved]:
+    spots, seats = spots_of(pack), groupby(pack.summary.to_pylist(), lambda row: row["spot"])
+    return [Solved(number, spots[number], list(rows)) for number, rows in seats]
+
+
+def tables(spots: Sequence[Solved]) -> list[list[Solved]]:
+    """Spots that differ only in their equal stacks, shallowest first. Any other stands alone."""
+    found: dict[Spot | int, dict[float, Solved]] = {}
+    for solved in spots:
+        rules = replace(solved.spot, stacks=(1,) * solved.spot.players, name="")
+        alone = solved.depth is None or solved.depth in found.get(rules, ())
+        found.setdefault(solved.number if alone else rules, {})[solved.depth or 0] = solved
+    return [[table[depth] for depth in sorted(table)] for table in found.values()]
+
+
+def _rows_at(rows: pa.Table, places: list[int]) -> pa.Table:
+    if len(places) * CLASSES == len(rows):
+        return rows
+    return rows.take((CLASSES * np.array(places, int)[:, None] + np.arange(CLASSES)).ravel())
+
+
+def _called(spots: list[Solved], wanted: int | str) -> list[Solved]:
+    text = str(wanted).strip()
+
+    def candidates() -> Iterator[list[Solved]]:
+        yield [solved for solved in spots if str(solved.number) == text]
+        if isinstance(wanted, str) and text:
+            yield [solved for solved in spots if solved.spot.name == text]
+            yield [solved for solved in spots if solved.spot.name.casefold() == text.casefold()]
+
+    if found := next(filter(None, candidates()), None):
+        return found
+    names = {solved.spot.name for solved in spots} - {""}
+    hint = "".join(f"; did you mean {name!r}?" for name in get_close_matches(text, names, 1))
+    raise InputError(f"the pack has spots 1 to {len(spots)}, and no spot {wanted!r}{hint}")
+
+
+def _having(
+    spots: list[Solved], wanted: list[float], option: str, amount: Callable[[Solved], float | None]
+) -> list[Solved]:
+    held = np.array(sorted({value for value in map(amount, spots) if value is not None}))
+    if not len(held):
+        raise InputError("these spots have unequal stacks: choose one with --spot, not --stack")
+    if not wanted or not np.isfinite(wanted).all():
+        raise InputError(f"--{option} takes one or more finite numbers")
+    chosen = set()
+    for value in wanted:
+        nearest = held[np.abs(held - value).argmin()]
+        if abs(nearest - value) > _NEAR * nearest:
+            around = [f"{x:g}" for x in (*held[held < value][-1:], *held[held > value][:1])]
+            raise InputError(
+                f"no spot matches --{option} {value:g}: the nearest "
+                f"{'is' if len(around) == 1 else 'are'} {' and '.join(around)}"
+            )
+        chosen.add(nearest)
+    return [solved for solved in spots if amount(solved) in chosen]
