@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.gpu.fixtures", "tests.command"]
+pytest_plugins = ["tests.gpu.fixtures", "tests.command", "tests.backends.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

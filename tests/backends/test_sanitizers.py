@@ -1,0 +1,38 @@
+"""Every CUDA kernel under ASan, UBSan and TSan, with its warps run in both orders."""
+
+import numpy as np
+import pytest
+
+from gpueq.backends.choice import choose_backend
+from gpueq.backends.cuda.backend import CudaBackend
+from tests.backends import jobs
+from tests.gpu import nvrtc
+
+
+def trained(backend):
+    game, state, key, rounds = jobs.training(2, deals=3)
+    backend.train(game, state, key, rounds[:1])
+    return state.regrets
+
+
+RUNS = {
+    "matchups": lambda b: b.matchups(jobs.matchups(["AhKh", "QhQd"], ["2c"])),
+    "runouts": lambda b: b.runouts(
+        jobs.runouts([jobs.small_deal(n, 3, 2 * n + 1, 9) for n in range(3)])
+    ),
+    "sweep": lambda b: b.sweep(jobs.sweep(1, groups=1, hands=70, bins=4)),
+    "sample": lambda b: b.sample(jobs.sample(["AA,KK", "AA,55:0.001", "random"], deals=33)).tallies,
+    "playout": lambda b: b.playout(jobs.playout(4, True, 45)),
+    "top_up": lambda b: b.top_up(jobs.top_up(["QQ+", None, "random"], 1, 1, 200)),
+    "regrets": trained,
+}
+
+
+def test_no_kernel_is_left_out():
+    assert {*RUNS, "known_answer"} == set(nvrtc.kernel_names())
+
+
+@pytest.mark.parametrize("kernel", RUNS)
+def test_the_sanitizers_find_nothing(sanitized_gpu, kernel):
+    expected = RUNS[kernel](choose_backend("numpy", 1))
+    np.testing.assert_allclose(RUNS[kernel](CudaBackend(0)), expected, rtol=1e-12, atol=1e-5)

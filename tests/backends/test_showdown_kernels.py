@@ -1,0 +1,115 @@
+"""The equity kernels of every backend, against the naive oracle."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from gpueq.backends.choice import choose_backend
+from gpueq.backends.contract import FIRST_CATEGORY, SHARE
+from gpueq.cards.combos import COMBO_NAMES
+from gpueq.cards.deck import CARD_NAMES
+from tests import oracle
+from tests.backends import jobs
+
+
+def known(hands):
+    return [{hand: 1} for hand in hands]
+
+
+@pytest.mark.parametrize("players", [2, 3, 6, 10])
+def test_a_matchups_parts_add_up_to_the_oracle(backend, players):
+    for seed in range(12 // players + 1):
+        hands, _, dead = jobs.small_deal(seed, players, 0, left=11)
+        tallies = backend.matchups(jobs.matchups(hands, dead)).sum(axis=0)
+        assert tallies.tolist() == oracle.tally(known(hands), dead=dead)
+
+
+def test_a_matchup_on_the_whole_deck(backend):
+    job = jobs.matchups(["AhKh", "QsQd"], [])
+    tallies = backend.matchups(job).sum(axis=0)
+    assert tallies[:, :2].tolist() == [[787_966, 6_732], [917_606, 6_732]]
+    plain = backend.matchups(replace(job, categories=False)).sum(axis=0)
+    assert (plain[:, :FIRST_CATEGORY] == tallies[:, :FIRST_CATEGORY]).all()
+    assert not plain[:, FIRST_CATEGORY:].any()
+
+
+@pytest.mark.parametrize("players", [2, 3, 10])
+def test_runouts_match_the_oracle(backend, players):
+    deals = [jobs.small_deal(seed, players, seed % 6, left=9 + seed % 6) for seed in range(12)]
+    expected = [oracle.tally(known(hands), board, dead) for hands, board, dead in deals]
+    assert backend.runouts(jobs.runouts(deals)).tolist() == expected
+
+
+def naive_sweep(job):
+    sums = np.zeros((len(job.boards), len(job.hands), job.columns), object)
+    for (group, index), cards in np.ndenumerate(job.boards):
+        board, times = (
+            [c for n, c in enumerate(CARD_NAMES) if cards >> n & 1],
+            job.times[group, index],
+        )
+        live = [(oracle.split(name), n) for n, name in enumerate(COMBO_NAMES)]
+        live = {
+            n: (set(hand), oracle.best_hand(hand + board))
+            for hand, n in live
+            if not {*hand} & {*board}
+        }
+        theirs = [(*live[n], int(job.opponent[n])) for n in live if job.opponent[n]]
+        for row, hand in zip(sums[group], job.hands, strict=True):
+            if hand not in live:
+                continue
+            held, own = live[hand]
+            met = [(final, weight) for other, final, weight in theirs if not other & held]
+            wins, ties = sum(w for f, w in met if f < own), sum(w for f, w in met if f == own)
+            total = sum(weight for _, weight in met)
+            row[:3] += np.array([wins, ties, total]) * times
+            if job.categories:
+                row[3 + own[0]] += total * times
+            elif job.bins and total:
+                row[
+                    3 + min(int(Fraction(2 * wins + ties, 2 * total) * job.bins), job.bins - 1)
+                ] += times
+    return sums
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"categories": True}, {"bins": 7}, {"heaviest": 10**9, "bins": 50}], ids=str
+)
+def test_a_sweep_matches_the_oracle(backend, options):
+    job = jobs.sweep(len(str(options)), **options)
+    assert backend.sweep(job).tolist() == naive_sweep(job).tolist()
+
+
+def test_sampled_rivers_are_tallied_as_the_oracle_would(backend):
+    board = oracle.split("Th9h8h2c2d")
+    sampled = backend.sample(jobs.sample(["JJ+,QJ", "random", "AKs:0.25,T9,76s"], board))
+    for tallies, showdowns, deals in zip(*sampled, strict=True):
+        expected = np.zeros((3, 12), np.int64)
+        for hands, weights, shares in deals.transpose(0, 2, 1):
+            one = weights[0] * np.array(oracle.tally(known(COMBO_NAMES[h] for h in hands), board))
+            assert (one[:, SHARE] == shares).all()
+            expected += one
+        assert (tallies == expected).all()
+        assert showdowns == 32 * len(deals)
+
+
+@pytest.mark.parametrize(
+    ("texts", "board"),
+    [
+        (["22+,A2+", "KQ:0.3,55"], ""),
+        (["AA", "AA,KK", "AA,KK,72o:0.00001", "random"], "Kd7c"),
+        (["99+,AK"] * 10, "2c3c4d"),
+    ],
+)
+def test_a_seed_gives_the_same_sample_everywhere(backend, texts, board):
+    job = jobs.sample(texts, oracle.split(board), items=9)
+    reference = choose_backend("numpy", threads=1)
+    halves = (
+        reference.sample(replace(job, items=4)),
+        reference.sample(replace(job, first=11, items=5)),
+    )
+    sampled = backend.sample(job)
+    assert sampled.showdowns.sum() > 0
+    for whole, first, second in zip(sampled, *halves, strict=True):
+        assert np.array_equal(whole, np.concatenate([first, second]))
