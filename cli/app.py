@@ -36,7 +36,7 @@ def _gpueq(
 def run(arguments: list[str]) -> int:
     """Run one command, and return its exit code."""
     with warnings.catch_warnings():
-        warnings.simplefilter("always", GpueqWarning)
+        warnings.simplefilter("default", GpueqWarning)
         warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
         try:
             return int(app(arguments or ["--help"], "gpueq", standalone_mode=False) or 0)

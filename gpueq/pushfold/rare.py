@@ -53,7 +53,7 @@ def top_up(
         alike = np.flatnonzero(deals == size)
         for some in np.array_split(alike, 1 + len(alike) // _NODES_AT_ONCE):
             every = np.full(len(some), _EVERY_CLASS)
-            sums.replace(some, _deal(game, strategy, nodes[some], every, size, key, backend))
+            sums.replace((some,), _deal(game, strategy, nodes[some], every, size, key, backend))
 
     # Seats that are all in may leave almost no aces. If that leaves a class's answer in doubt, it
     # is dealt first, and on its own.

@@ -87,19 +87,19 @@ class SampledSpot:
         wanted = wanted_deals(decisions, _effort(deals))
         starved = np.flatnonzero(behind < wanted)
         sums.replace(
-            starved, top_up(self.game, strategy, starved, wanted[starved], key, self._backend)
+            (starved,), top_up(self.game, strategy, starved, wanted[starved], key, self._backend)
         )
 
         # Choose the better action on half of the deals, and score it on the other half.
         even, odd = np.nan_to_num(sums.half_edges) * self._unit
         loss_low = chance * (((even > 0) - frequency) * odd + ((odd > 0) - frequency) * even) / 2
-        ev_all_in, ev_fold = np.multiply(sums.evs, self._unit) + self._offsets[decisions.seat, None]
+        ev_fold = sums.fold * self._unit + self._offsets[decisions.seat, None]
         spread = np.std(seat_evs, axis=0, ddof=1) / np.sqrt(AUDIT_BATCHES)
         return Solution(
             decisions,
             "sampled",
             frequency,
-            ev_all_in,
+            ev_fold + sums.edge * self._unit,
             ev_fold,
             margin=sums.margin * self._unit,
             chance=chance,

@@ -1,0 +1,212 @@
+"""`batch`: an equity job for each row of a file, into Parquet, resumable and in bounded memory."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import pairwise
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gpueq.backends.contract import DEFAULT_SEED, Backend
+from gpueq.errors import InputError
+from gpueq.runs.estimate import Estimate
+from gpueq.runs.outputs import FileRun
+from gpueq.runs.parquet import Provenance, read_provenance
+from gpueq.runs.reader import Table, open_table
+from gpueq.runs.shards import Shard, run_shards
+from gpueq.runs.workers import Workers
+from gpueq.showdown.job import MOST_PLAYERS, Job
+from gpueq.showdown.packing import FIGURES, Jobs, Options, answer_all, have_ranges
+from gpueq.showdown.planner import DEFAULT_MARGIN, check_method, plan
+
+KIND = "batch"
+CONVENTIONS = {
+    "equity": "the mean share of the pot; win is how often all of it, and tie how often a share",
+    "margin": "half-width of a 95% interval for the equity; 0 if exact",
+}
+MOST_ROWS = 1_000_000_000
+_PLAYERS = [f"player{n}" for n in range(1, MOST_PLAYERS + 1)]
+_RANGE_JOBS_A_SHARD = 128
+_ROWS_A_GROUP = 1 << 16
+_ROWS_TO_ESTIMATE_BY = 50
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What a batch wrote: how many rows were counted, sampled or bad."""
+
+    output: Path
+    exact: int
+    sampled: int
+    errors: int
+    first_error: str | None
+    backends: tuple[str, ...]
+
+
+def batch(
+    file: str | PathLike[str],
+    output: str | PathLike[str],
+    *,
+    method: str = "auto",
+    margin: float = DEFAULT_MARGIN,
+    seed: int = DEFAULT_SEED,
+    force: bool = False,
+    overwrite: bool = False,
+    backend: str = "auto",
+    threads: int | None = None,
+    devices: Sequence[int] | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Batch:
+    """Answer each row of a CSV or Parquet file: `player1`, `player2`, ..., `board` and `dead`.
+
+    The output has the file's own columns, then `equity1`, `win1`, `tie1`, `margin1`, ..., `method`
+    and `error`. A bad row gets an `error`, and the others are still answered.
+    """
+    options = Options(method, margin, int(seed), force)
+    workers = Workers(backend, threads, devices, scheduler)
+    return BatchRun(Path(file), Path(output), options, workers, overwrite).run(progress)
+
+
+class BatchRun:
+    def __init__(
+        self, file: Path, output: Path, options: Options, workers: Workers, overwrite: bool
+    ) -> None:
+        check_method(options.method, options.margin)
+        self._options, self._workers, self._output = options, workers, output
+        self._table = _open(file)
+        self._players = [name for name in _PLAYERS if name in self._table.places]
+        if self._players != _PLAYERS[: len(self._players)]:
+            raise InputError(
+                f"{file.name} has {', '.join(self._players)}: number them without gaps"
+            )
+        self._added = _added_columns(len(self._players))
+        if taken := {name.strip().lower() for name in self._table.schema.names} & set(
+            self._added.names
+        ):
+            raise InputError(
+                f"{file.name} has a column {min(taken)!r}, which batch adds: rename it"
+            )
+        with file.open("rb") as content:
+            digest = hashlib.file_digest(content, "sha256").hexdigest()
+        self._request = {"input_sha256": digest} | asdict(options)
+        self._input_bytes = file.stat().st_size
+        self._run = FileRun(output, KIND, self._request, overwrite)
+
+    def estimate(self) -> Estimate:
+        """From the file's first rows. Refuses what `run` would refuse, and writes nothing."""
+        self._run.check()
+        costs = [0.0]
+        for rows in self._table.batches(_ROWS_TO_ESTIMATE_BY):
+            columns = map(rows.range_texts, ("board", "dead", *self._players))
+            costs = [self._cost(*row) for row in zip(*columns, strict=True)]
+            break
+        rows_in_all = self._table.row_estimate
+        seconds = 0 if self._run.has_file(self._output.name) else np.mean(costs) * rows_in_all
+        size = self._input_bytes + rows_in_all * len(self._players) * 30
+        return Estimate(rows_in_all, size, self._workers.seconds(float(seconds)))
+
+    def run(self, progress: bool = False) -> Batch:
+        with self._run as run:
+            if not run.has_file(self._output.name):
+                run.require_space(2 * self._input_bytes)
+                keys: list[str] = []
+                missing = (shard for shard in self._shards(keys) if not run.has_shard(shard.key))
+                label = "answering" if progress else None
+                run_shards(missing, run.save_shard, self._workers, label, self._table.row_estimate)
+                self._write(keys)
+            run.finish()
+            return _summary(self._output)
+
+    def _cost(self, board: str, dead: str, *ranges: str) -> float:
+        try:
+            job = Job.parse([text for text in ranges if text], board, dead)
+            chosen = plan(job, self._options.method, self._options.margin, self._options.force)
+        except InputError:
+            return 0.0
+        return chosen.costs[chosen.algorithm] + (1e-5 if job.most_deals == 1 else 3e-4)
+
+    def _shards(self, keys: list[str]) -> Iterator[Shard[list[pa.Table]]]:
+        """Adds each one's key to `keys`. A shard's cost is its rows."""
+        for rows in self._table.batches():
+            *players, boards, dead = map(rows.range_texts, (*self._players, "board", "dead"))
+            slow = np.flatnonzero(have_ranges(Jobs(players, boards, dead)))
+            cuts = slow[_RANGE_JOBS_A_SHARD::_RANGE_JOBS_A_SHARD].tolist()
+            for a, b in pairwise([0, *cuts, len(rows)]):
+                jobs = Jobs([column[a:b] for column in players], boards[a:b], dead[a:b])
+                errors = {row - a: error for row, error in rows.errors.items() if a <= row < b}
+                own = rows.data.slice(a, b - a), rows.row_numbers[a:b]
+                keys.append(f"rows-{len(keys)}")
+                yield Shard(keys[-1], partial(_answer, *own, jobs, errors, self._options), b - a)
+
+    def _write(self, keys: list[str]) -> None:
+        run, schema = self._run, pa.schema([*self._table.schema, *self._added])
+        backends = {run.load_shard(key)[1]["backend"][0].as_py() for key in keys}
+        provenance = Provenance(
+            KIND, self._request, sorted(backends), self._options.seed, CONVENTIONS
+        )
+        with run.writer(self._output.name, schema, provenance) as writer:
+            group: list[pa.Table] = []
+            for key in keys:
+                group.append(run.load_shard(key)[0])
+                if sum(map(len, group)) >= _ROWS_A_GROUP or key == keys[-1]:
+                    writer.write_table(pa.concat_tables(group))
+                    group = []
+
+
+def _open(file: Path) -> Table:
+    optional = [*_PLAYERS[2:], "board", "dead"]
+    table = open_table(file, required=_PLAYERS[:2], optional=optional, carry_others=True)
+    if table.row_estimate > MOST_ROWS:
+        raise InputError(f"{file.name} has more than the limit of {MOST_ROWS:,} rows")
+    return table
+
+
+def _added_columns(players: int) -> pa.Schema:
+    figures = [(f"{name}{n}", pa.float64()) for n in range(1, players + 1) for name in FIGURES]
+    return pa.schema([*figures, ("method", pa.string()), ("error", pa.string())])
+
+
+def _answer(
+    data: pa.RecordBatch,
+    row_numbers: Sequence[int],
+    jobs: Jobs,
+    errors: dict[int, str],
+    options: Options,
+    backend: Backend,
+) -> list[pa.Table]:
+    """The rows with their answers, and the backend's name."""
+    answers = answer_all(jobs, errors, options, backend)
+    messages: list[str | None] = [None] * len(data)
+    for row, error in answers.errors.items():
+        messages[row] = f"row {row_numbers[row]}: {error}"
+    figures = answers.figures.swapaxes(0, 1).reshape(-1, len(data))
+    methods = pa.array(answers.sampled.astype(np.int8), mask=np.isnan(figures[0]))
+    columns = [
+        *data.columns,
+        *(pa.array(column, mask=np.isnan(column)) for column in figures),
+        pa.array(["exact", "sampled"]).take(methods),
+        pa.array(messages, pa.string()),
+    ]
+    schema = pa.schema([*data.schema, *_added_columns(len(jobs.players))])
+    return [pa.Table.from_arrays(columns, schema=schema), pa.table({"backend": [backend.name]})]
+
+
+def _summary(output: Path) -> Batch:
+    methods: Counter[str | None] = Counter()
+    first_error = None
+    with pq.ParquetFile(output) as file:
+        for rows in file.iter_batches(columns=["method", "error"], use_threads=False):
+            methods.update(
+                {n["values"]: n["counts"] for n in rows["method"].value_counts().to_pylist()}
+            )
+            if first_error is None and len(errors := rows["error"].drop_null()):
+                first_error = errors[0].as_py()
+    backends = tuple(read_provenance(output, KIND).backends)
+    return Batch(output, methods["exact"], methods["sampled"], methods[None], first_error, backends)

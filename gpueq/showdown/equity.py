@@ -1,0 +1,126 @@
+"""`equity`: what share of the pot each hand or range has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+
+from gpueq.backends.choice import choose_backend
+from gpueq.backends.contract import DEFAULT_SEED, FIRST_CATEGORY, POT, SHARE, TIE, WIN, Backend
+from gpueq.cards.combos import COMBO_NAMES
+from gpueq.cards.values import CATEGORIES
+from gpueq.showdown.exact import count
+from gpueq.showdown.job import Counts, Job
+from gpueq.showdown.planner import DEFAULT_MARGIN, Plan, plan
+from gpueq.showdown.sampler import sample
+
+
+@dataclass(frozen=True)
+class HandEquity:
+    """One combo of a range. A figure with too few showdowns behind it is None."""
+
+    hand: str
+    weight: float
+    equity: float | None
+    margin: float | None
+
+
+@dataclass(frozen=True)
+class PlayerEquity:
+    range: str
+    combos: int  # those that the board and the dead cards leave
+    equity: float
+    win: float
+    tie: float
+    margin: float  # of the equity; 0 if exact
+    categories: dict[str, float]  # how often the final hand is each, from high_card up
+    # Counts out of `runouts`, if the job is exact and unweighted.
+    wins: int | None
+    ties: int | None
+    hands: tuple[HandEquity, ...] | None  # with `by_hand`
+
+
+@dataclass(frozen=True)
+class Equity:
+    method: str  # exact or sampled
+    backend: str
+    runouts: int  # the showdowns counted or sampled
+    players: tuple[PlayerEquity, ...]
+    plan: Plan
+
+
+def equity(
+    ranges: Sequence[str],
+    board: str = "",
+    dead: str = "",
+    *,
+    method: str = "auto",
+    margin: float = DEFAULT_MARGIN,
+    seed: int = DEFAULT_SEED,
+    by_hand: bool = False,
+    force: bool = False,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Equity:
+    """The equity of 2 to 10 ranges, counted if that is quick and otherwise sampled to `margin`.
+
+    `method` may insist on "exact" or "sampled". A job that would take days needs `force`.
+    """
+    job = Job.parse(ranges, board, dead)
+    chosen, engine = plan(job, method, margin, force), choose_backend(backend, threads)
+    counts = answer(job, chosen.algorithm, engine, margin, seed, by_hand)
+    return equity_of(job, ranges, chosen, counts, engine.name)
+
+
+def answer(
+    job: Job,
+    algorithm: str,
+    backend: Backend,
+    margin: float = DEFAULT_MARGIN,
+    seed: int = DEFAULT_SEED,
+    by_hand: bool = False,
+) -> Counts:
+    if algorithm == "sample":
+        return sample(job, margin, int(seed), by_hand, backend)
+    return count(job, algorithm, by_hand, backend)
+
+
+def equity_of(job: Job, texts: Sequence[str], chosen: Plan, counts: Counts, backend: str) -> Equity:
+    whole = chosen.method == "exact" and not job.is_weighted and counts.runouts < 2**53
+    players = []
+    for player, (text, hands) in enumerate(zip(texts, job.ranges, strict=True)):
+        tally = counts.tally[player].tolist()
+        total = sum(tally[FIRST_CATEGORY:])
+        players.append(
+            PlayerEquity(
+                range=text,
+                combos=len(hands.combos),
+                equity=tally[SHARE] / POT / total,
+                win=tally[WIN] / total,
+                tie=tally[TIE] / total,
+                margin=float(counts.margin[player]),
+                categories={
+                    c: n / total for c, n in zip(CATEGORIES, tally[FIRST_CATEGORY:], strict=True)
+                },
+                wins=round(tally[WIN]) if whole else None,
+                ties=round(tally[TIE]) if whole else None,
+                hands=_hands(job, counts, player),
+            )
+        )
+    return Equity(chosen.method, backend, counts.runouts, tuple(players), chosen)
+
+
+def _hands(job: Job, counts: Counts, player: int) -> tuple[HandEquity, ...] | None:
+    if counts.by_hand is None:
+        return None
+    hands = job.ranges[player]
+    figures = np.transpose(counts.by_hand[:, player, job.alike[hands.combos]]).tolist()
+    return tuple(
+        HandEquity(
+            COMBO_NAMES[combo],
+            float(hands.weights[combo]),
+            *(None if isnan(x) else x for x in pair),
+        )
+        for combo, pair in zip(hands.combos, figures, strict=True)
+    )

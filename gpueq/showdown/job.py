@@ -1,0 +1,103 @@
+"""An equity job, and the sums that answer it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb, prod
+
+import numpy as np
+
+from gpueq.arrays import Floats, Ints
+from gpueq.cards.combos import COMBO_CARDS, COMBO_CLASS, COMBO_MASK, COMBOS
+from gpueq.cards.deck import cards_of, cards_text, parse_board_and_dead
+from gpueq.cards.notation import parse_range
+from gpueq.cards.ranges import Range
+from gpueq.errors import InputError
+from gpueq.showdown.possible import refuse_impossible
+
+MOST_PLAYERS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Some deal is possible, and no range holds a card that is on the board or dead."""
+
+    ranges: tuple[Range, ...]
+    board: int = 0
+    dead: int = 0
+
+    @classmethod
+    def of(cls, ranges: Sequence[Range], board: int = 0, dead: int = 0) -> "Job":
+        if not 2 <= len(ranges) <= MOST_PLAYERS:
+            raise InputError(f"equity needs 2 to {MOST_PLAYERS} ranges, not {len(ranges)}")
+        if (short := dead.bit_count() + 5 + 2 * len(ranges) - 52) > 0:
+            raise InputError(f"too many dead cards: the deck is {short} short for this deal")
+        live = tuple(hands.without(board | dead) for hands in ranges)
+        for player, (hands, left) in enumerate(zip(ranges, live, strict=True), start=1):
+            if not len(hands.combos):
+                raise InputError(f"player {player}'s range is empty")
+            if not len(left.combos):
+                taken = int(np.bitwise_or.reduce(COMBO_MASK[hands.combos])) & (board | dead)
+                raise InputError(
+                    f"player {player} has no hand left: {cards_text(cards_of(taken))} is used "
+                    "twice, there and on the board or among the dead cards"
+                )
+        refuse_impossible([COMBO_MASK[hands.combos] for hands in live])
+        return cls(live, board, dead)
+
+    @classmethod
+    def parse(cls, ranges: Sequence[str], board: str = "", dead: str = "") -> "Job":
+        if isinstance(ranges, str) or not all(isinstance(x, str) for x in (*ranges, board, dead)):
+            raise InputError("give the ranges as a list of texts, such as ['AhKh', 'QQ+']")
+        parsed = []
+        for player, text in enumerate(ranges, start=1):
+            try:
+                parsed.append(parse_range(text))
+            except InputError as error:
+                raise InputError(f"player {player}: {error}") from None
+        return cls.of(parsed, *parse_board_and_dead(board, dead))
+
+    @property
+    def players(self) -> int:
+        return len(self.ranges)
+
+    @property
+    def runouts_a_deal(self) -> int:
+        known = (self.board | self.dead).bit_count() + 2 * self.players
+        return comb(52 - known, 5 - self.board.bit_count())
+
+    @property
+    def most_deals(self) -> int:
+        """As if no two hands could clash."""
+        return prod(len(hands.combos) for hands in self.ranges)
+
+    @cached_property
+    def is_suit_symmetric(self) -> bool:
+        return not (self.board | self.dead) and all(r.is_suit_symmetric for r in self.ranges)
+
+    @property
+    def is_weighted(self) -> bool:
+        return any(hands.whole_weights.max() > 1 for hands in self.ranges)
+
+    @property
+    def alike(self) -> Ints:
+        """[1326]: combos with the same number have the same equity, so their sums are pooled."""
+        return COMBO_CLASS if self.is_suit_symmetric else np.arange(COMBOS)
+
+
+def deals_of_two(one: Range, other: Range) -> int:
+    """The pairs of their combos that share no card."""
+    held = np.bincount(COMBO_CARDS[other.combos].ravel(), minlength=52)
+    clashes = held[COMBO_CARDS[one.combos]].sum() - np.count_nonzero(other.weights[one.combos])
+    return len(one.combos) * len(other.combos) - int(clashes)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A job's answer as sums, each deal weighted by its hands' whole weights."""
+
+    tally: Floats  # [players, TALLY]
+    runouts: int  # showdowns, not weighted
+    margin: Floats  # [players]
+    # If asked for, [2, players, 1326] by `Job.alike`: equity and margin. NaN if never dealt.
+    by_hand: Floats | None = None

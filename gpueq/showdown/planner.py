@@ -1,0 +1,119 @@
+"""The planner: count or sample, and how. It reads the cost model, never the clock or the backend."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb, prod
+
+from gpueq.backends import costs
+from gpueq.backends.board_kinds import HAND_KIND
+from gpueq.backends.contract import NO_FLUSH, SAMPLE_BOARDS
+from gpueq.errors import InputError
+from gpueq.showdown.job import Job, deals_of_two
+from gpueq.text import duration
+
+DEFAULT_MARGIN = 0.0005
+METHODS = ("auto", "exact", "sampled")
+ALWAYS_COUNT_SECONDS = 1.0
+LONGEST_SECONDS = 86_400.0
+MOST_DEALS_AN_ITEM, FEWEST_ITEMS = 128, 256
+_DISTINCT_BOARDS = 134_459
+# NumPy's part in a deal, for each player: listing it, and sorting or adding up its tallies.
+_LISTING_SECONDS = 25e-9
+
+ALGORITHMS = {
+    "matchups": "exact, by kinds of boards",
+    "sweep": "exact, by board",
+    "runouts": "exact, deal by deal",
+    "sample": "sampled",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`costs` has each algorithm that applies, in seconds of a nominal CPU core."""
+
+    algorithm: str
+    costs: dict[str, float]
+    reason: str
+
+    @property
+    def method(self) -> str:
+        return "sampled" if self.algorithm == "sample" else "exact"
+
+
+def check_method(method: str, margin: float) -> None:
+    if method not in METHODS:
+        raise InputError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
+    if not 1e-9 <= margin < 0.5:
+        raise InputError(
+            f"a margin is a fraction above 0 and under 0.5, such as 0.0005 or 0.05%, not {margin:g}"
+        )
+
+
+def plan(
+    job: Job, method: str = "auto", margin: float = DEFAULT_MARGIN, force: bool = False
+) -> Plan:
+    check_method(method, margin)
+    each = exact_costs(job)
+    cheapest = min(each, key=each.__getitem__)
+    counting, sampling = each[cheapest], _sampling_cost(job, margin)
+    if method != "auto":
+        algorithm, reason = cheapest if method == "exact" else "sample", f"{method} was asked for"
+    elif counting <= ALWAYS_COUNT_SECONDS:
+        algorithm, reason = cheapest, "counting takes under a CPU second"
+    elif counting <= sampling:
+        algorithm, reason = cheapest, "counting is quicker than sampling to this margin"
+    else:
+        algorithm, reason = "sample", "counting takes over a CPU second, and sampling is quicker"
+    chosen = Plan(algorithm, each | {"sample": sampling}, reason)
+    if chosen.costs[algorithm] > LONGEST_SECONDS and not force:
+        instead = "leave out --exact" if method == "exact" else "allow a wider --margin"
+        raise InputError(
+            f"this {chosen.method} job would take about {duration(chosen.costs[algorithm])} of "
+            f"CPU time: {instead}, or add --force to run it anyway"
+        )
+    return chosen
+
+
+def exact_costs(job: Job) -> dict[str, float]:
+    players, sizes = job.players, [len(hands.combos) for hands in job.ranges]
+    board, dead = job.board.bit_count(), job.dead.bit_count()
+    deals = _deals(job)
+    listing = deals * players * _LISTING_SECONDS
+    each = {"runouts": listing + deals * costs.runout_cost(players, board, dead)}
+    if not board:
+        suits = [0, NO_FLUSH] if job.is_suit_symmetric else list(range(NO_FLUSH + 1))
+        parts = sum(min(deals, _kinds(job, suit)) for suit in suits) if deals > 1 else len(suits)
+        each["matchups"] = len(suits) * listing + parts * costs.matchup_cost(players)
+    if players == 2:
+        boards = _DISTINCT_BOARDS if job.is_suit_symmetric else comb(52 - board - dead, 5 - board)
+        each["sweep"] = boards * (costs.sweep_cost(*sizes) + costs.sweep_cost(*sizes[::-1]))
+    return each
+
+
+def deals_an_item(job: Job) -> int:
+    """Known hands gain nothing from being dealt again for the same boards."""
+    return min(MOST_DEALS_AN_ITEM, job.most_deals)
+
+
+def _deals(job: Job) -> float:
+    """About how many there are, taking each two ranges' clashes to be independent of the others'."""
+    deals = float(job.most_deals)
+    if deals > 1:
+        for one, other in combinations(job.ranges, 2):
+            deals *= deals_of_two(one, other) / (len(one.combos) * len(other.combos))
+    return max(1.0, deals)
+
+
+def _kinds(job: Job, suit: int) -> int:
+    return prod(len(set(HAND_KIND[suit, hands.combos].tolist())) for hands in job.ranges)
+
+
+def _sampling_cost(job: Job, margin: float) -> float:
+    players, deals = job.players, deals_an_item(job)
+    known = (job.board | job.dead).bit_count()
+    live_share = job.runouts_a_deal / comb(52 - known, 5 - job.board.bit_count())
+    # Showdowns that share a deal or a board are worth about a quarter of independent ones.
+    worth = deals * max(1.0, SAMPLE_BOARDS * live_share / 4) if deals > 1 else SAMPLE_BOARDS
+    showdowns = (1.96 / margin) ** 2 * (players - 1) / players**2
+    return max(FEWEST_ITEMS, showdowns / worth) * costs.deal_cost(players, deals)

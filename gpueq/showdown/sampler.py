@@ -1,0 +1,132 @@
+"""Sampled equity, to a margin.
+
+The kernel's items are independent, while the showdowns inside one share boards and deals. So the
+margin comes from the spread between items, and sampling goes on until that is small enough.
+"""
+
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from gpueq.arrays import Floats, Ints
+from gpueq.backends.contract import (
+    FIRST_CATEGORY,
+    HEAVIEST_DEAL,
+    POT,
+    SHARE,
+    TALLY,
+    Backend,
+    Sample,
+    Sampled,
+)
+from gpueq.backends.costs import deal_cost
+from gpueq.backends.dealing import key_for, range_tables
+from gpueq.cards.combos import COMBO_MASK, COMBOS
+from gpueq.errors import InputError, warn
+from gpueq.margins import Ratios
+from gpueq.showdown.job import Counts, Job
+from gpueq.showdown.planner import FEWEST_ITEMS, deals_an_item
+
+_ITEMS_AT_ONCE, _ITEMS_AT_ONCE_BY_HAND = 1 << 16, 1 << 10
+# A deal's weight is a whole number. This size leaves room to round it, and for far heavier deals.
+_USUAL_WEIGHT = 2**18
+_PILOT_ITEMS, _MOST_EMPTY_ITEMS = 128, 1 << 15
+# Ranges that hardly fit together give deals of very uneven weight. Sampling stops anyway at this
+# multiple of the deals that a coin toss would need for the margin.
+_PATIENCE = 20
+
+
+def sample(job: Job, margin: float, seed: int, by_hand: bool, backend: Backend) -> Counts:
+    # Narrow ranges are dealt first, which evens out the deals' weights.
+    weights = np.array([hands.whole_weights for hands in job.ranges])
+    order = np.argsort(weights.sum(axis=1) / weights.max(axis=1), kind="stable")
+    always_held = sum(int(np.bitwise_and.reduce(COMBO_MASK[r.combos])) for r in job.ranges)
+    items = Sample(
+        range_tables(weights[order], 52 - (job.board | job.dead).bit_count()),
+        job.board,
+        job.dead | always_held,
+        key_for(seed, "pilot"),
+        first=0,
+        items=_PILOT_ITEMS,
+        deals=deals_an_item(job),
+        scale=HEAVIEST_DEAL,
+    )
+    items = _shaped(_scaled(items, backend), backend)
+    items = replace(
+        items, key=key_for(seed, "equity"), items=max(items.items, FEWEST_ITEMS), by_hand=by_hand
+    )
+    tally, showdowns = np.zeros((job.players, TALLY)), 0
+    pots, hands = Ratios((job.players,)), Ratios((job.players, COMBOS))
+    while True:
+        sampled = backend.sample(items)
+        tally += sampled.tallies.sum(axis=0, dtype=np.float64)
+        showdowns += int(sampled.showdowns.sum())
+        pots.add(*_pots(sampled))
+        if by_hand:
+            hands.add(*_by_hand(sampled.dealt, job.alike))
+        done = items.first + items.items
+        # Where nothing has varied yet, something still may: three showdowns in all that were seen.
+        margins = np.maximum(np.nan_to_num(pots.margin, nan=1.0), 3 / max(1, showdowns))
+        if margins.max() <= margin:
+            break
+        if done > FEWEST_ITEMS + _PATIENCE / margin**2 / items.deals:
+            warn(
+                f"these ranges hardly fit together: sampling stopped at a margin of {margins.max():.3%}"
+            )
+            break
+        wanted = ceil(done * (1.03 * (margins.max() / margin) ** 2 - 1))
+        most = _ITEMS_AT_ONCE_BY_HAND if by_hand else _ITEMS_AT_ONCE
+        items = replace(items, first=done, items=min(max(wanted, 32), 4 * done, most))
+
+    seats = np.argsort(order)
+    each_hand = np.array([hands.value, hands.margin])[:, seats] if by_hand else None
+    return Counts(tally[seats], showdowns, margins[seats], each_hand)
+
+
+def _scaled(items: Sample, backend: Backend) -> Sample:
+    """Enough items to see a showdown, at a scale that gives deals weights of a good size."""
+    while True:
+        sampled = backend.sample(items)
+        showdowns = int(sampled.showdowns.sum())
+        weight = float(sampled.tallies[:, 0, FIRST_CATEGORY:].sum(dtype=np.float64))
+        if showdowns and weight >= _USUAL_WEIGHT * showdowns:
+            return items
+        if showdowns:
+            items = replace(items, scale=items.scale * 2**6)
+        elif items.items < _MOST_EMPTY_ITEMS:
+            items = replace(items, items=4 * items.items)
+        else:
+            raise InputError("so few deals are possible that sampling found none: use --exact")
+
+
+def _shaped(items: Sample, backend: Backend) -> Sample:
+    """With the deals to an item that promise the least variance for the cost.
+
+    Where the board decides more than the deal does, as among narrow ranges, fewer are better.
+    """
+
+    def price(trial: Sample) -> float:
+        pots = Ratios((len(trial.ranges.total),))
+        pots.add(*_pots(backend.sample(trial)))
+        variance = float(np.nan_to_num(pots.margin, nan=1.0).max()) ** 2
+        return variance * deal_cost(len(trial.ranges.total), trial.deals)
+
+    sizes = dict.fromkeys(-(-items.deals // part) for part in (1, 4, 16))
+    return min((replace(items, deals=deals) for deals in sizes), key=price)
+
+
+def _pots(sampled: Sampled) -> tuple[Floats, Floats]:
+    """The pots that each player took [items, players], and the showdowns [items, 1]; weighted."""
+    showdowns = sampled.tallies[:, :1, FIRST_CATEGORY:].sum(axis=2, dtype=np.float64)
+    return sampled.tallies[:, :, SHARE] / POT, showdowns
+
+
+def _by_hand(dealt: Ints, alike: Ints) -> tuple[Floats, Floats]:
+    """[items, players, 1326] twice: the pots that each hand took, and its showdowns."""
+    items, _, players, _ = dealt.shape
+    cells = np.arange(items * players).reshape(items, 1, players) * COMBOS + alike[dealt[..., 0]]
+    showdowns, shares = (
+        np.bincount(cells.ravel(), dealt[..., n].ravel(), items * players * COMBOS) for n in (1, 2)
+    )
+    return (shares / POT).reshape(items, players, -1), showdowns.reshape(items, players, -1)
