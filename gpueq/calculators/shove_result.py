@@ -1,0 +1,52 @@
+"""What `shove` returns."""
+
+from dataclasses import dataclass
+
+SHOVE, FOLD, TOO_CLOSE = "shove", "fold", "too close to call"
+CALL, OVERCALL = "call", "overcall"
+GIVEN, EQUILIBRIUM, POSTED, UNKNOWN = "given", "equilibrium", "posted", "unknown"
+FULL, SIMPLE = "full", "simple"
+
+
+@dataclass(frozen=True)
+class CallingRange:
+    """What a seat behind calls the shove with."""
+
+    seat: str
+    action: str  # "call", or "overcall" after exactly one other caller
+    range: str  # in normal form
+    share: float  # of all 1,326 combos
+    source: str  # "given", "equilibrium", or "posted" for a seat that is all in from posting
+
+
+@dataclass(frozen=True)
+class HandShove:
+    """One hand's shove, set against folding it."""
+
+    hand: str
+    combos: int
+    all_fold: float
+    all_fold_margin: float
+    equity: float | None  # the mean share of the main pot when called; None if it never is
+    equity_margin: float | None
+    gain: float  # in big blinds
+    margin: float  # of the gain
+    verdict: str  # "shove", "fold", or "too close to call" if zero is inside the margin
+
+
+@dataclass(frozen=True)
+class Shove:
+    """A shove by the first seat in, at one depth. Amounts are in big blinds."""
+
+    players: int
+    seat: str
+    stack: float
+    pot: float  # the blinds and antes, which the shove wins if all fold
+    risk: float  # what the seat has left after posting
+    folded_cards: str  # of the seats before: "unknown", or hands that the "equilibrium" folds
+    model: str  # "full" or "simple"
+    method: str  # "exact" or "sampled"
+    backend: str
+    deals: int  # 0 if exact
+    ranges: tuple[CallingRange, ...]
+    hands: tuple[HandShove, ...]  # the hand asked for, or else all 169 in grid order
