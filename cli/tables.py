@@ -7,6 +7,7 @@ import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
+from gpueq.tables.write import estimate_table, table
 
 from .options import (
     BackendOption,
@@ -77,8 +78,6 @@ def write_table(
     boards             one range against another on every flop, exact
     sklansky           Sklansky-Chubukov numbers
     """
-    from gpueq.tables.write import estimate_table, table
-
     request: dict[str, Any] = {
         "vs": vs or None,
         "hero": hero,

@@ -10,6 +10,7 @@ from gpueq.cards.notation import parse_range
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
+from gpueq.showdown.planner import DEFAULT_MARGIN, check_method
 
 # The options that each kind takes.
 KINDS = {
@@ -23,7 +24,6 @@ KINDS = {
 }
 MOST_BINS = 200
 MOST_RANGES = 64
-DEFAULT_MARGIN = 0.0005
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ def table_request(
         raise InputError("the boards table needs --hero RANGE, the range whose equity it holds")
     if histogram is not None and histogram not in range(2, MOST_BINS + 1):
         raise InputError(f"--histogram takes 2 to {MOST_BINS} bins, not {histogram!r}")
-    if margin is not None and not 0 < margin < 1:
-        raise InputError(f"--margin must be more than 0 and less than 100%, not {margin!r}")
+    margin = DEFAULT_MARGIN if margin is None else float(margin)
+    check_method("auto", margin)
     texts = ["random"] if vs is None else [vs] if isinstance(vs, str) else list(vs)
     if not 1 <= len(texts) <= MOST_RANGES:
         raise InputError(f"--vs takes 1 to {MOST_RANGES} ranges, not {len(texts)}")
@@ -86,8 +86,8 @@ def table_request(
         hero=None if hero is None else _range(hero, "--hero", kind),
         combos=bool(combos),
         histogram=int(histogram or 0),
-        margin=DEFAULT_MARGIN if margin is None else margin,
-        seed=seed if kind == "preflop" else None,
+        margin=margin,
+        seed=int(seed) if kind == "preflop" else None,
     )
 
 

@@ -16,13 +16,14 @@ from gpueq.runs.outputs import FolderRun
 from gpueq.runs.parquet import Provenance, parquet_writer
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
-from gpueq.tables import boards, matchups, sklansky, streets
+from gpueq.tables import boards, matchups, preflop, sklansky, streets
 from gpueq.tables.parts import PART_NAMES, Part, part_name
 from gpueq.tables.read import BulkTable, read_table
 from gpueq.tables.request import TableRequest, table_request
 
 PLANS: dict[str, Callable[[TableRequest], list[Part]]] = {
     "matchups": matchups.plan,
+    "preflop": preflop.plan,
     "flop": streets.plan,
     "turn": streets.plan,
     "river": streets.plan,

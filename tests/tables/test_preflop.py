@@ -1,0 +1,45 @@
+import pytest
+
+from gpueq import InputError
+from gpueq.backends.choice import choose_backend
+from gpueq.cards.combos import CLASS_NAMES
+from gpueq.showdown.equity import equity
+from gpueq.tables import preflop
+from gpueq.tables.request import table_request
+from gpueq.tables.write import estimate_table, table
+
+
+def aces(**options):
+    request = table_request("preflop", **options)
+    return preflop.class_rows(request, range(1), choose_backend("numba", 1)).to_pylist()
+
+
+def test_aces_against_random_hands():
+    rows = aces(margin=0.004)
+    assert [(row["hand"], row["opponents"]) for row in rows] == [("AA", n) for n in range(1, 10)]
+    assert (rows[0]["method"], rows[0]["margin"]) == ("exact", 0)
+    assert all(row["method"] == "sampled" and 0 < row["margin"] <= 0.004 for row in rows[1:])
+    # Sampled by github.com/oscar6echo/Poker2, to about 1.5e-4.
+    for row, published in zip(rows, [0.852050, 0.734382, 0.638327, 0.558694], strict=False):
+        assert abs(row["equity"] - published) < 1.5e-4 + 2 * row["margin"]
+
+
+def test_a_row_is_what_equity_answers_or_says_that_there_is_no_deal():
+    ranges = ["KK+,7h6h:0.5", "22+,AJs+"]
+    rows = aces(vs=ranges, margin=0.02, seed=5)
+    assert [row["method1"] for row in rows] == ["exact"] * 4 + ["impossible"] * 5
+    assert rows[4]["equity1"] is rows[4]["margin1"] is None
+    for number, opponents in [(1, 3), (2, 6)]:
+        asked = equity(["AA", *[ranges[number - 1]] * opponents], margin=0.02, seed=5)
+        for name in ("equity", "win", "tie", "margin"):
+            assert rows[opponents - 1][f"{name}{number}"] == getattr(asked.players[0], name)
+
+
+def test_the_whole_table_has_every_class_in_order_and_belongs_to_its_seed(tmp_path, monkeypatch):
+    monkeypatch.setattr(preflop, "PART_SECONDS", 0.002)
+    made = table("preflop", tmp_path, vs="AhKh", backend="numba")
+    assert made.request["parts"] > 1
+    assert made.rows == estimate_table("preflop", vs="AhKh").rows
+    assert made.to_arrow()["hand"].to_pylist()[::9] == list(CLASS_NAMES)
+    with pytest.raises(InputError, match="seed is 1 there and 2 here"):
+        table("preflop", tmp_path, vs="AhKh", seed=2)
