@@ -1,23 +1,52 @@
 """Push/fold charts and equity tables for Texas Hold'em. `__all__` is the public API."""
 
 from gpueq.backends.choice import BackendStatus, devices
+from gpueq.calculators.board import BoardOdds, Chance, board
+from gpueq.calculators.describe import RangeDescription, describe_range
+from gpueq.calculators.icm import PrizeEquities, icm
+from gpueq.calculators.odds import PotOdds, odds
+from gpueq.calculators.outs import Outs, outs_chances
+from gpueq.calculators.shove import shove, shove_depths
+from gpueq.calculators.shove_result import Shove
 from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.pushfold.audit import Audit, audit
 from gpueq.pushfold.charts import charts, solve
 from gpueq.pushfold.pack import Pack, read_pack
+from gpueq.report.odds_plot import plot_odds
+from gpueq.showdown.batch import Batch, batch
+from gpueq.showdown.equity import Equity, equity
 from gpueq.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
     "Audit",
     "BackendStatus",
+    "Batch",
+    "BoardOdds",
+    "Chance",
+    "Equity",
     "GpueqError",
     "GpueqWarning",
     "InputError",
+    "Outs",
     "Pack",
+    "PotOdds",
+    "PrizeEquities",
+    "RangeDescription",
+    "Shove",
     "__version__",
     "audit",
+    "batch",
+    "board",
     "charts",
+    "describe_range",
     "devices",
+    "equity",
+    "icm",
+    "odds",
+    "outs_chances",
+    "plot_odds",
     "read_pack",
+    "shove",
+    "shove_depths",
     "solve",
 ]

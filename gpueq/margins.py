@@ -10,7 +10,7 @@ T = TypeVar("T", float, Floats)
 
 
 def student_t(freedom: T) -> T:
-    """Standard errors in a margin. A fit to Student's t, within 1% from one degree of freedom up."""
+    """Standard errors in a margin. Fits Student's t to 1%, from one degree of freedom up."""
     return 1.96 + (2.37 + (3.0 + (1.9 + 3.48 / freedom / freedom) / freedom) / freedom) / freedom
 
 

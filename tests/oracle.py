@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, permutations, product
 
 ORDER = "23456789TJQKA"
@@ -14,7 +14,7 @@ def split(text):
     return [text[i : i + 2] for i in range(0, len(text), 2)]
 
 
-@lru_cache(maxsize=None)
+@cache
 def five_card_hand(ranks, suited):
     counts = Counter(ORDER.index(rank) for rank in ranks)
     ranks = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)

@@ -1,7 +1,7 @@
 """Tables for counting kinds of boards, not boards.
 
 Without flushes a board is one of 6,175 rank patterns. To one suit, a board that can make its flush
-is one of 36,608 kinds: three to five ranks in the suit, and the ranks of its other cards. And a hand
+is one of 36,608 kinds: three to five ranks in the suit, and the ranks of its other cards. A hand
 is one of 338 kinds: its two ranks, and which of them are in the suit.
 
 Kinds of boards lie in rows of 32, which a CPU takes as one vector and a GPU as one warp.
@@ -55,15 +55,17 @@ class BoardKinds(NamedTuple):
 def board_kinds() -> BoardKinds:
     values = value_tables()
     by_pair = np.ascontiguousarray(values.plain.T)
-    off_suit_ranks = {3: RANK_PAIRS, 4: [(r, NO_RANK) for r in range(13)], 5: [(NO_RANK, NO_RANK)]}
-    suited, stretches, off_suit, patterns = [], [], [], []
+    singles = np.array([(rank, NO_RANK) for rank in range(13)])
+    off_suit_ranks = {3: RANK_PAIRS, 4: singles, 5: np.full((1, 2), NO_RANK)}
+    off_suit: list[Ints] = []
+    suited, stretches, patterns = [], [], []
     for size, off_ranks in off_suit_ranks.items():
         masks = subsets(ALL_RANKS, size)
-        state = np.zeros(len(masks), np.int64)
+        state: Ints = np.zeros(len(masks), np.int64)
         for rank in np.nonzero(masks[:, None] >> np.arange(13) & 1)[1].reshape(-1, size).T:
             state = values.add_rank[state, rank]
         grid = np.tile(state, (len(off_ranks), 1))
-        for rank in np.array(off_ranks).T[: 5 - size]:
+        for rank in off_ranks.T[: 5 - size]:
             grid = values.add_rank[grid, rank[:, None]]
         for row, pattern in zip(_rows(masks, PADDING), _rows(grid).swapaxes(0, 1), strict=True):
             suited.append(row)

@@ -78,7 +78,7 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Sample:
-    """Items of `deals` random deals, each shown down on those of 32 random boards that it misses."""
+    """Items of `deals` random deals, each shown down on any of 32 random boards it misses."""
 
     ranges: RangeTables  # one a player, in the order that they are dealt; without the known cards
     board: int

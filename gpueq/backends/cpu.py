@@ -36,7 +36,7 @@ from gpueq.backends.costs import (
 
 T = TypeVar("T")
 
-# In the cost model's seconds. Short enough for a prompt Ctrl-C and, in NumPy, for small temporaries.
+# In the cost model's seconds. Short, for a prompt Ctrl-C and, in NumPy, for small temporaries.
 _LONGEST_CHUNK = {"numba": 0.05, "numpy": 0.001}
 _WORTH_A_THREAD = 0.001
 

@@ -8,9 +8,7 @@ import numpy as np
 
 from gpueq.arrays import Bools, Ints
 from gpueq.cards.deck import ALL_RANKS
-from gpueq.cards.values import _flush_strength, _plain_strength
-
-_CATEGORY_SHIFT = 26
+from gpueq.cards.values import CATEGORY_SHIFT, flush_strength, plain_strength
 
 
 class Ranks(NamedTuple):
@@ -36,15 +34,15 @@ class Ranks(NamedTuple):
 
     def category(self) -> Ints:
         """The category, as if flushes did not exist."""
-        return _plain_strength(*self) >> _CATEGORY_SHIFT
+        return plain_strength(*self) >> CATEGORY_SHIFT
 
 
 def strength(cards: Ints) -> Ints:
     """For masks of five to seven cards: a number that is higher for the better hand."""
     suits = [cards >> 13 * suit & ALL_RANKS for suit in range(4)]
     none = np.zeros_like(cards)
-    plain = _plain_strength(*Ranks(none, none, none, none).plus(suits))
-    best: Ints = np.max([plain, *map(_flush_strength, suits)], axis=0)
+    plain = plain_strength(*Ranks(none, none, none, none).plus(suits))
+    best: Ints = np.max([plain, *map(flush_strength, suits)], axis=0)
     return best
 
 

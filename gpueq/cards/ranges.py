@@ -38,7 +38,7 @@ class Range:
     def class_frequencies(self) -> Floats:
         """[169]: each class's mean weight."""
         if self.is_suit_symmetric:
-            return np.take(self.weights, CLASS_FIRST_COMBO)
+            return np.array(self.weights[CLASS_FIRST_COMBO])
         means: Floats = np.add.reduceat(self.weights, CLASS_FIRST_COMBO) / CLASS_SIZE
         return means
 

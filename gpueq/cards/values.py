@@ -26,7 +26,7 @@ CATEGORIES = (
     "quads",
     "straight_flush",
 )
-PATTERNS = 6175
+CATEGORY_SHIFT = 26  # in a strength
 RANK_PAIRS = np.array(list(combinations_with_replacement(range(13), 2)))  # [91, 2], low first
 
 _PAIR_INDEX = np.zeros((13, 13), np.int64)
@@ -49,7 +49,7 @@ class ValueTables(NamedTuple):
 def value_tables() -> ValueTables:
     add_rank, pattern_counts = _rank_states()
     pair_counts = np.eye(13, dtype=np.int8)[RANK_PAIRS].sum(axis=1)
-    bit = 1 << np.arange(13)
+    bit = 1 << np.arange(13, dtype=np.int32)
 
     def ranks_with(cards: int) -> Ints:
         """[6175, 91]: the mask of ranks that board and hand hold at least `cards` of."""
@@ -59,12 +59,12 @@ def value_tables() -> ValueTables:
         held: Ints = masks[0] | masks[1] | masks[2]
         return held
 
-    plain = _plain_strength(*(ranks_with(cards) for cards in (1, 2, 3, 4)))
+    plain = plain_strength(*(ranks_with(cards) for cards in (1, 2, 3, 4)))
     plain[ranks_with(5) != 0] = 0
-    flush = _flush_strength(np.arange(1 << 13))
+    flush = flush_strength(np.arange(1 << 13))
     five = [(pattern_counts >= cards) @ bit for cards in (1, 2, 3, 4)]
-    strengths = np.unique(np.concatenate([_plain_strength(*five), flush]))
-    category = (strengths >> 26).astype(np.int8)
+    strengths = np.unique(np.concatenate([plain_strength(*five), flush]))
+    category = (strengths >> CATEGORY_SHIFT).astype(np.int8)
     return ValueTables(
         add_rank=add_rank,
         pattern_counts=pattern_counts,
@@ -114,10 +114,10 @@ def _rank_states() -> tuple[Ints, Ints]:
 @cache
 def _top_ranks() -> Ints:
     """[6, 8192]: the n highest ranks of a mask."""
-    rest = np.arange(1 << 13)
+    rest = np.arange(1 << 13, dtype=np.int32)
     top = [np.zeros_like(rest)]
     for _ in range(5):
-        highest = (1 << np.frexp(rest)[1].astype(np.int64)) >> 1
+        highest = (1 << np.frexp(rest)[1]) >> 1
         top.append(top[-1] | highest)
         rest = rest ^ highest
     return np.array(top)
@@ -132,11 +132,12 @@ def _straight_top(ranks: Ints) -> Ints:
 
 def _strength(category: str, made: Ints, kickers: Ints | int = 0) -> Ints:
     """A number that orders hands: the category, then the ranks that make it, then the kickers."""
-    strength: Ints = CATEGORIES.index(category) << 26 | made << 13 | kickers
+    strength: Ints = CATEGORIES.index(category) << CATEGORY_SHIFT | made << 13 | kickers
     return strength
 
 
-def _plain_strength(held: Ints, pairs: Ints, trips: Ints, quads: Ints) -> Ints:
+def plain_strength(held: Ints, pairs: Ints, trips: Ints, quads: Ints) -> Ints:
+    """From the masks of the ranks held at least once, twice, three and four times."""
     top = _top_ranks()
     straight, three, two_pair = _straight_top(held), top[1][trips], top[2][pairs]
     choices = [
@@ -152,7 +153,7 @@ def _plain_strength(held: Ints, pairs: Ints, trips: Ints, quads: Ints) -> Ints:
     return best
 
 
-def _flush_strength(suited: Ints) -> Ints:
+def flush_strength(suited: Ints) -> Ints:
     straight = _straight_top(suited)
     return np.select(
         [straight != 0, np.bitwise_count(suited) >= 5],

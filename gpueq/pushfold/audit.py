@@ -1,7 +1,7 @@
 """The audit: what each seat of a chart earns, and what it could gain, on fresh deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -38,7 +38,7 @@ class SeatAudit:
     ev_margin: float
     exploitability: float
     exploitability_low: float
-    # With `pure`: how much of the exploitability the seat would be rid of by mixing again.
+    # With `pure`: how much the rounding adds to the exploitability, on the same deals.
     rounding_cost: float | None
 
 
@@ -124,7 +124,7 @@ def audit(
     shards = (
         Shard(
             str(n),
-            partial(_audit, n, spot, pack and by_node(pack, n), pure, sizes[n], int(seed)),
+            partial(_audit, n, spot, by_node(pack, n) if pack else None, pure, sizes[n], int(seed)),
             costs[n],
         )
         for n, spot in chosen.items()
@@ -158,20 +158,24 @@ def _audit(
     elif left_out:
         strategy = SampledSpot(spot, seed, backend).solve(1.0, MAX_DEALS)[0].frequency
 
-    played = rounded(strategy) if pure else strategy
-    if spot.players == 2:
-        solution, deals = HeadsUp([spot], backend).measure(played[None])[0], 0
-    else:
-        solution = SampledSpot(spot, seed, backend).measure(played, deals, "audit")
+    def measure(frequency: Floats) -> Solution:
+        if spot.players == 2:
+            return HeadsUp([spot], backend).measure(frequency[None])[0]
+        return SampledSpot(spot, seed, backend).measure(frequency, deals, "audit")
+
+    as_given = measure(strategy)
+    solution = measure(rounded(strategy)) if pure else as_given
     high, low = solution.exploitability(decisions.decides)
-    unrounded, _ = replace(solution, frequency=strategy).exploitability(decisions.decides)
-    figures = np.array([solution.ev, solution.ev_margin, high, low, high - unrounded]).T + 0.0
+    rise = high - as_given.exploitability(decisions.decides)[0]
+    figures = np.array([solution.ev, solution.ev_margin, high, low, rise]).T + 0.0
     seats = [
         SeatAudit(seat, ev, margin, most, least, cost if pure else None)
         for seat, (ev, margin, most, least, cost) in zip(spot.seats, figures.tolist(), strict=True)
     ]
     about = number, spot.name, str(spot), spot.big_blind_worth, solution.method, backend.name
-    return SpotAudit(*about, deals, left_out, tuple(seats), _mistakes(solution))
+    return SpotAudit(
+        *about, deals * (spot.players > 2), left_out, tuple(seats), _mistakes(solution)
+    )
 
 
 def _mistakes(solution: Solution) -> tuple[Mistake, ...]:

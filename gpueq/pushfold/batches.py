@@ -1,5 +1,7 @@
 """EVs and their margins, from the sums of independent batches of deals."""
 
+from typing import Any
+
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
@@ -29,8 +31,9 @@ class Batches:
         self._added += 1
 
     def replace(self, cells: tuple[Ints, ...], better: "Batches") -> None:
-        self._edges.moments[:, *cells] = better._edges.moments
-        self._more[:, *cells] = better._more
+        every_sum: Any = slice(None), *cells
+        self._edges.moments[every_sum] = better._edges.moments
+        self._more[every_sum] = better._more
 
     @property
     def count(self) -> Floats:

@@ -50,7 +50,7 @@ class HeadsUp:
         ]
 
     def _equilibrium(self, start: Floats) -> Floats:
-        """[2, spots, 169]. A spot leaves the batch when its last or its average strategy will do."""
+        """[2, spots, 169]. A spot leaves the batch when its last or mean strategy will do."""
         free = np.array([decisions.free[[SB, BB]] for decisions in self.decisions]).T[:, :, None]
         target = TARGET_MBB / 1000 * np.array([d.spot.big_blind_worth for d in self.decisions])
         best, least = start.copy(), np.full(len(target), np.inf)

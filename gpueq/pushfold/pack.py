@@ -41,6 +41,7 @@ class Pack:
         self.summary = summary
         self._source = strategy
         self._provenance = provenance
+        self._footer = pq.read_metadata(strategy)
 
     @cached_property
     def strategy(self) -> pa.Table:
@@ -67,10 +68,6 @@ class Pack:
         return {number: _spot_of(list(seats)) for number, seats in rows}
 
     @cached_property
-    def _footer(self) -> pq.FileMetaData:
-        return pq.read_metadata(self._source)
-
-    @cached_property
     def _row_groups(self) -> list[tuple[int, int]]:
         """The first and last spot of each."""
         groups = map(self._footer.row_group, range(self._footer.num_row_groups))
@@ -79,14 +76,12 @@ class Pack:
 
     def _read(self, row_groups: list[int] | None) -> pa.Table:
         try:
-            options = {"metadata": self._footer, "page_checksum_verification": True}
-            with pq.ParquetFile(self._source, **options) as file:
+            with pq.ParquetFile(self._source, page_checksum_verification=True) as file:
+                if file.metadata.metadata != self._footer.metadata:
+                    raise InputError(f"another run has replaced {self._source}: read it again")
                 return file.read() if row_groups is None else file.read_row_groups(row_groups)
         except (OSError, pa.ArrowInvalid):
-            raise InputError(
-                f"{self._source} is damaged, or has changed since it was opened: "
-                "repeat the command that makes it"
-            ) from None
+            raise InputError(f"{self._source} is damaged: repeat its command") from None
 
 
 def read_pack(folder: str | PathLike[str]) -> Pack:
@@ -96,9 +91,7 @@ def read_pack(folder: str | PathLike[str]) -> Pack:
     summary, provenance = read_parquet(folder / SUMMARY_FILE, KIND)
     other = read_provenance(folder / STRATEGY_FILE, KIND)
     refuse_mixed(folder, SUMMARY_FILE, provenance, STRATEGY_FILE, other)
-    pack = Pack(summary, (folder / STRATEGY_FILE).resolve(), provenance)
-    pack._footer  # noqa: B018  Read now, so that a later run into the folder cannot pass for this one.
-    return pack
+    return Pack(summary, (folder / STRATEGY_FILE).resolve(), provenance)
 
 
 def spots_of(pack: Pack) -> dict[int, Spot]:

@@ -54,7 +54,8 @@ def results(spot: Spot, outcomes: Ints) -> Floats:
     before, after = np.array([spot.stacks]), final_stacks(spot, outcomes)
     if spot.payouts:
         before, after = (prize_equities(s, spot.payouts, before[0]) for s in (before, after))
-    return after - before
+    change: Floats = after - before
+    return change
 
 
 def payoffs_of(spot: Spot) -> Payoffs:

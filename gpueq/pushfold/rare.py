@@ -8,20 +8,22 @@ from gpueq.backends.dealing import key_for, range_tables
 from gpueq.backends.numpy.cards import word
 from gpueq.cards.combos import CLASS_INDEX, CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
 from gpueq.cards.ranking import RANKING
+from gpueq.margins import ratio
 from gpueq.pushfold.batches import Batches
 from gpueq.pushfold.decisions import Decisions
 
 BATCHES = 16
 _NODES_AT_ONCE = 128
 _EVERY_CLASS = -1
+_FEWEST_SEEN, _DEALS_ALONE = 40, 2048
 
 # Every range is believed to hold a trace of every hand, so that any decision can be dealt for. The
 # trace is at most a millionth, and strongest for the best hands if all in, or the worst if folded.
 _RANK = np.argsort([CLASS_INDEX[name] for name in RANKING])
 _CERTAIN = 2**29
 _TRACE = np.array([512 ** (_RANK / 168), 512 ** (1 - _RANK / 168)]).round().astype(np.int64)
-# An all-in that is rarer than this is off the path of play. Several in a row could ask for more aces
-# and kings than the deck has, so such a one is believed to be any good hand now and then.
+# An all-in that is rarer than this is off the path of play. Several in a row could ask for more
+# aces and kings than the deck has, so it is believed to be any good hand now and then.
 OFF_PATH = 1e-7
 _OFF_PATH_TRACE = np.maximum(_CERTAIN / 4 * 0.5 ** (_RANK / 8), _TRACE[1]).astype(np.int64)
 
@@ -54,17 +56,27 @@ def top_up(
         for some in np.array_split(alike, 1 + len(alike) // _NODES_AT_ONCE):
             every = np.full(len(some), _EVERY_CLASS)
             sums.replace((some,), _deal(game, strategy, nodes[some], every, size, key, backend))
+    return sums
 
-    # Seats that are all in may leave almost no aces. If that leaves a class's answer in doubt, it
-    # is dealt first, and on its own.
+
+def top_up_every_class(
+    game: Game, strategy: Ints, nodes: Ints, deals: Ints, key: int, backend: Backend
+) -> Batches:
+    """As `top_up`, but minding that the seats all in may leave almost no aces.
+
+    A class that few deals left live, or whose answer is in doubt for that reason, is dealt again:
+    first, and on its own.
+    """
+    sums = top_up(game, strategy, nodes, deals, key, backend)
     live = sums.count / CLASS_SIZE
-    scarce = live <= np.median(live, axis=1, keepdims=True) / 4
-    rows, classes = np.nonzero(scarce & ~(np.abs(sums.edge) > 3 * sums.margin))
-    for some in np.array_split(np.arange(len(rows)), 1 + len(rows) // _NODES_AT_ONCE):
-        if len(some):
-            size = int(deals.min())
-            cells = _deal(game, strategy, nodes[rows[some]], classes[some], size, key, backend)
-            sums.replace((rows[some], classes[some]), cells)
+    share = np.nan_to_num(ratio(live, np.median(live, axis=1, keepdims=True)))
+    in_doubt = ~(np.abs(sums.edge) > 2 * sums.margin)
+    seen = share * deals[:, None]
+    rows, classes = np.nonzero((seen < _FEWEST_SEEN) | in_doubt & (share < 0.4) & (seen < 600))
+    for first in range(0, len(rows), _NODES_AT_ONCE):
+        cells = rows[first : first + _NODES_AT_ONCE], classes[first : first + _NODES_AT_ONCE]
+        alone = _deal(game, strategy, nodes[cells[0]], cells[1], _DEALS_ALONE, key, backend)
+        sums.replace(cells, alone)
     return sums
 
 
@@ -94,7 +106,9 @@ def _deal(
         game,
         strategy,
         range_tables(weights[:, COMBO_CLASS]),
-        *(np.repeat(column, BATCHES, axis=0) for column in (nodes, order, dealt_from)),
+        nodes.repeat(BATCHES),
+        order.repeat(BATCHES, axis=0),
+        dealt_from.repeat(BATCHES, axis=0),
         keys=word(keys[:, None], np.arange(BATCHES)).ravel(),
         deals=deals // BATCHES,
     )

@@ -12,7 +12,7 @@ from gpueq.margins import student_t
 from gpueq.pushfold.batches import Batches
 from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.payoffs import payoffs_of
-from gpueq.pushfold.rare import rough_reach, top_up, wanted_deals
+from gpueq.pushfold.rare import rough_reach, top_up, top_up_every_class, wanted_deals
 from gpueq.pushfold.solution import Solution
 from gpueq.pushfold.spot import Spot
 
@@ -87,7 +87,8 @@ class SampledSpot:
         wanted = wanted_deals(decisions, _effort(deals))
         starved = np.flatnonzero(behind < wanted)
         sums.replace(
-            (starved,), top_up(self.game, strategy, starved, wanted[starved], key, self._backend)
+            (starved,),
+            top_up_every_class(self.game, strategy, starved, wanted[starved], key, self._backend),
         )
 
         # Choose the better action on half of the deals, and score it on the other half.
@@ -121,7 +122,7 @@ class SampledSpot:
         A short first pass gives the later seats sane answers for the earlier ones to count on.
         """
         decisions = self.decisions
-        for share in (0.06, 0.5):
+        for share, deal in ((0.06, top_up), (0.5, top_up_every_class)):
             key = key_for(self._seed, "respond", stage, share)
             wanted = wanted_deals(decisions, _effort(deals))
             drawn = wanted_deals(decisions, _effort(deals) * share)
@@ -130,13 +131,13 @@ class SampledSpot:
                 strategy = _whole(frequency)
                 trained = rough_reach(strategy)[nodes] * deals * self.game.rotations[seat]
                 starved = nodes[decisions.free[nodes] & (trained < wanted[nodes])]
-                edge = top_up(self.game, strategy, starved, drawn[starved], key, self._backend).edge
+                edge = deal(self.game, strategy, starved, drawn[starved], key, self._backend).edge
                 frequency[starved] = edge > 0
         return np.where(decisions.free[:, None], _whole(frequency) / ALWAYS, frequency)
 
 
 def _extend(rounds: list[Round], growth: float, goal: int) -> None:
-    """Add rounds up to `goal` deals. Round t has deals in proportion to t, and later ones count more."""
+    """Add rounds up to `goal` deals. Round t's deals grow as t, and its weights faster."""
     dealt = rounds[-1].first + rounds[-1].deals if rounds else 0
     while dealt < goal:
         t = len(rounds) + 1

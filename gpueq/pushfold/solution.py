@@ -40,6 +40,6 @@ class Solution:
 
     @property
     def worst_mbb(self) -> float:
-        """The most that any seat could gain at its free decisions, in thousandths of a big blind."""
+        """The most that any seat could gain at its free decisions."""
         high, _ = self.exploitability(self.decisions.free)
         return 1000 * float(high.max()) / self.decisions.spot.big_blind_worth

@@ -62,7 +62,7 @@ class Spot:
         for stack in self.stacks:
             if not SMALLEST_STACK <= stack <= LARGEST_STACK:
                 raise InputError(
-                    f"a stack must be from {SMALLEST_STACK:g} to {LARGEST_STACK:,g} bb, not {stack:g}"
+                    f"a stack is from {SMALLEST_STACK:g} to {LARGEST_STACK:,g} bb, not {stack:g}"
                 )
         for what, ante in (("the ante", self.ante), ("the big-blind ante", self.bb_ante)):
             if not 0 <= ante <= LARGEST_STACK:

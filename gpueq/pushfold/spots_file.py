@@ -31,7 +31,7 @@ def read_spots(path: str | PathLike[str], rules: dict[str, Any]) -> list[Spot]:
 def read_chart(
     path: str | PathLike[str], stacks: Sequence[float], rules: dict[str, Any]
 ) -> list[Spot]:
-    """Spots with the file's ranges as their locks. The file's cells overrule `stacks` and `rules`."""
+    """Spots with the file's ranges as their locks. Its cells overrule `rules`."""
     optional = ("stacks", *SPOT_COLUMNS, *_DESCRIBING)
     table = open_table(path, required=["seat", "facing", "range"], optional=optional)
     if "stacks" in table.places and stacks:

@@ -92,7 +92,7 @@ def _spots(audit: Audit) -> str:
     ]
     if audit.spots[0].seats[0].rounding_cost is not None:
         lines.append(
-            f"Rounding mixed hands costs a seat at most {1000 * np.max(costs):.3f} mbb a hand."
+            f"Rounding adds to what a seat can gain at most {1000 * np.max(costs):.3f} mbb a hand."
         )
     if solved := sum(spot.solved_decisions for spot in audit.spots):
         lines.append(f"Solved {counted(solved, 'decision')} that the chart left out.")

@@ -23,6 +23,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _HAND_AS_NUMBER = re.compile(r"(\d\d|1010)[.,]0+")
+# As in `AK:0,5`. Nobody means a weight of 0 and then the hand 55.
+_WEIGHT_WITH_COMMA = re.compile(r"(?<=:0),(?=\d+(?:[,;\s]|$))")
 _SHARE_WITH_COMMA = re.compile(r"\d+,\d+\s?%")
 
 _UNITS = re.compile(
@@ -58,7 +60,7 @@ def cell_range(cell: str, decimal: str) -> str:
         return hand[1]
     if decimal == "," and _SHARE_WITH_COMMA.fullmatch(text):
         return text.replace(",", ".")
-    return text
+    return text if decimal == "." else _WEIGHT_WITH_COMMA.sub(".", text)
 
 
 def cell_number(cell: str, decimal: str) -> float | None:

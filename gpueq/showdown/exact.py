@@ -82,7 +82,7 @@ def known_matchups(hands: Ints, dead: int, backend: Backend) -> Ints:
     return tallies
 
 
-def weighted_sum(weights: Floats, tallies: Ints) -> Floats:
+def weighted_sum(weights: Floats | Ints, tallies: Ints) -> Floats:
     """Not by BLAS, whose rounding depends on its threads."""
     sums: Floats = np.einsum("d,dpc->pc", weights, tallies)
     return sums

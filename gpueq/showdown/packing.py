@@ -81,7 +81,7 @@ def answer_all(jobs: Jobs, errors: dict[int, str], options: Options, backend: Ba
         answers.figures[-1, : job.players, row] = counts.margin
         answers.sampled[row] = algorithm == "sample"
     for pack in packed.values():
-        _answer_packed(*zip(*pack, strict=True), answers=answers, backend=backend)
+        _answer_packed(pack, answers, backend)
     return answers
 
 
@@ -118,13 +118,8 @@ def _answer_known_hands(jobs: Jobs, waiting: Bools, answers: Answers, backend: B
     return known
 
 
-def _answer_packed(
-    rows: Sequence[int],
-    jobs: Sequence[Job],
-    deals: Sequence[Ints],
-    answers: Answers,
-    backend: Backend,
-) -> None:
+def _answer_packed(pack: list[tuple[int, Job, Ints]], answers: Answers, backend: Backend) -> None:
+    rows, jobs, deals = zip(*pack, strict=True)
     sizes = [len(hands) for hands in deals]
     boards, dead = np.repeat([(job.board, job.dead) for job in jobs], sizes, axis=0).T
     tallies = np.split(

@@ -1,4 +1,4 @@
-"""The planner: count or sample, and how. It reads the cost model, never the clock or the backend."""
+"""The planner: count or sample, and how. It reads the cost model, never a clock or a backend."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -97,7 +97,7 @@ def deals_an_item(job: Job) -> int:
 
 
 def _deals(job: Job) -> float:
-    """About how many there are, taking each two ranges' clashes to be independent of the others'."""
+    """About how many there are, taking the clashes of each two ranges to be independent."""
     deals = float(job.most_deals)
     if deals > 1:
         for one, other in combinations(job.ranges, 2):

@@ -71,9 +71,7 @@ def sample(job: Job, margin: float, seed: int, by_hand: bool, backend: Backend) 
         if margins.max() <= margin:
             break
         if done > FEWEST_ITEMS + _PATIENCE / margin**2 / items.deals:
-            warn(
-                f"these ranges hardly fit together: sampling stopped at a margin of {margins.max():.3%}"
-            )
+            warn(f"the ranges hardly fit together: sampling stopped at ±{margins.max():.3%}")
             break
         wanted = ceil(done * (1.03 * (margins.max() / margin) ** 2 - 1))
         most = _ITEMS_AT_ONCE_BY_HAND if by_hand else _ITEMS_AT_ONCE
@@ -129,4 +127,5 @@ def _by_hand(dealt: Ints, alike: Ints) -> tuple[Floats, Floats]:
     showdowns, shares = (
         np.bincount(cells.ravel(), dealt[..., n].ravel(), items * players * COMBOS) for n in (1, 2)
     )
-    return (shares / POT).reshape(items, players, -1), showdowns.reshape(items, players, -1)
+    shape = items, players, COMBOS
+    return (shares / POT).reshape(shape), showdowns.astype(np.float64).reshape(shape)

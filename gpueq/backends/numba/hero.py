@@ -57,7 +57,7 @@ def nerve(key: Any, hand: int) -> int:
 def fill_planes(
     classes: ClassLookups, pattern: int, suit: int, suited: int, live: int, planes: Ints
 ) -> None:
-    """Each class's value and live combos in each plane. `live` is the cards that the hero can have."""
+    """Each class's value and live combos in each plane. `live` is the cards left for the hero."""
     row = classes.flush_row[unsigned(suited)]
     for lane in range(0, CLASS_LANES, LANES):
         plain = load(classes.plain, (pattern, lane))

@@ -1,4 +1,4 @@
-"""Deals drawn for one push/fold decision, each scored for every class and weighted by importance."""
+"""Deals drawn for one push/fold decision, scored for every class and weighted by importance."""
 
 from typing import Any
 

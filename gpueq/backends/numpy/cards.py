@@ -61,7 +61,7 @@ def draw_hands(ranges: RangeTables, rows: Ints, keys: Ints) -> tuple[Ints, Float
     """
     combos = np.zeros((len(keys), len(rows)), np.int64)
     gone, importance = np.zeros(len(keys), np.int64), np.ones(len(keys))
-    for turn in np.flatnonzero(rows >= 0):
+    for turn in np.flatnonzero(rows >= 0).tolist():
         row = rows[turn]
         cards = COMBO_CARDS[combos[:, :turn][:, rows[:turn] >= 0]].reshape(len(keys), -1)
         held_twice = ranges.pair[row][cards[:, :, None], cards[:, None, :]]

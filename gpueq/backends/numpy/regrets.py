@@ -1,7 +1,5 @@
 """One step of regret matching, from a playout's sums."""
 
-import numpy as np
-
 from gpueq.arrays import Ints
 from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, Round, Training
 

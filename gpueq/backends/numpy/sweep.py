@@ -45,7 +45,7 @@ def _on_boards(job: Sweep, boards: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     level = held.cumsum(axis=1, dtype=np.int16)  # The opponent's distinct values up to each value.
 
     up_to = np.zeros((len(boards), level.max() + 1, _ANY_CARD + 1), np.int64)
-    for card in (*COMBO_CARDS[opponents].T, _ANY_CARD):
+    for card in (*COMBO_CARDS[opponents].T, np.array(_ANY_CARD)):
         np.add.at(up_to, (board, level[board, theirs], card), weights)
     up_to = up_to.cumsum(axis=1)
     a, b = COMBO_CARDS[job.hands].T

@@ -1,4 +1,6 @@
-"""Deals drawn for one push/fold decision, each scored for every class and weighted by importance."""
+"""Deals drawn for one push/fold decision, scored for every class and weighted by importance."""
+
+import itertools
 
 import numpy as np
 
@@ -15,7 +17,7 @@ def top_up(job: TopUp, first: int, end: int) -> Floats:
     items = np.column_stack([job.nodes, job.order, job.dealt_from])[first:end]
     starts = first + 1 + np.flatnonzero(np.diff(items, axis=0).any(axis=1))
     edges = [first, *starts.tolist(), end]
-    return np.concatenate([_alike(job, a, b) for a, b in zip(edges, edges[1:], strict=False)])
+    return np.concatenate([_alike(job, a, b) for a, b in itertools.pairwise(edges)])
 
 
 def _alike(job: TopUp, first: int, end: int) -> Floats:

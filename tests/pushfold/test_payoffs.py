@@ -1,0 +1,152 @@
+"""Settling a hand, against the naive oracle and PokerKit."""
+
+from fractions import Fraction
+
+import numpy as np
+import pokerkit
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.payoffs import by_depth, final_stacks, payoffs_of, results
+from gpueq.pushfold.spot import Spot
+from tests import oracle
+from tests.backends import jobs
+
+
+def walk(spot, shoves):
+    """The seats that are in at the end, and the decisions met on the way."""
+    decisions, all_in, met = Decisions.of(spot), 0, []
+    for seat in range(spot.players):
+        node = 2**seat - 1 + all_in
+        assert decisions.possible[node]
+        if decisions.decides[node]:
+            met.append((seat, tuple(s for s in range(seat) if decisions.facing[node] >> s & 1)))
+        all_in |= int(decisions.stays[node] or (decisions.decides[node] and shoves[seat])) << seat
+    return [seat for seat in range(spot.players) if all_in >> seat & 1], met
+
+
+def outcome_of(spot, playing, finals):
+    outcome, best = 0, None
+    for place, seat in enumerate(by_depth(spot)):
+        if seat in playing:
+            outcome += 4**place * (
+                3 if best is None or finals[seat] > best else 1 + (finals[seat] == best)
+            )
+            best = max(finals[seat], best or finals[seat])
+    return np.array([outcome])
+
+
+def tenths(*choices):
+    return st.sampled_from([Fraction(n, 10) for n in choices])
+
+
+@st.composite
+def hands(draw):
+    players = draw(st.integers(2, 10))
+    seats = {"min_size": players, "max_size": players}
+    stacks = draw(st.lists(tenths(1, 3, 5, 6, 10, 11, 13, 20, 21, 70, 100, 100), **seats))
+    posts = {
+        "ante": draw(tenths(0, 0, 1, 3)),
+        "bb_ante": draw(tenths(0, 10, 12)),
+        "small_blind": draw(tenths(5, 5, 4, 0, 10)),
+        "ante_first": draw(st.booleans()),
+        "max_all_ins": draw(st.sampled_from([None, None, 2, 3])),
+    }
+    return (
+        stacks,
+        posts,
+        draw(st.lists(st.booleans(), **seats)),
+        draw(st.lists(st.integers(1, 4), **seats)),
+    )
+
+
+@settings(max_examples=600)
+@given(hands())
+def test_decisions_and_pots_match_the_oracle(hand):
+    stacks, posts, shoves, finals = hand
+    asked = []
+    expected = oracle.play_hand(stacks, lambda *d: asked.append(d) or shoves[d[0]], finals, **posts)
+    spot = Spot(tuple(stacks), **posts)
+    playing, met = walk(spot, shoves)
+    assert met == asked
+    after = final_stacks(spot, outcome_of(spot, playing, finals))[0]
+    assert after == pytest.approx([float(stack) for stack in expected], abs=1e-9)
+    assert after.sum() == pytest.approx(float(sum(stacks)))
+
+
+@settings(max_examples=150)
+@given(hands(), st.sampled_from([(50, 30), (1,), (50, 30, 20)]))
+def test_prizes_match_the_oracle_and_are_conserved(hand, payouts):
+    stacks, posts, shoves, finals = hand
+    spot = Spot(tuple(stacks), payouts=payouts[: len(stacks)], **posts)
+    after = oracle.play_hand(stacks, lambda seat, _: shoves[seat], finals, **posts)
+    before, expected = (
+        oracle.prize_equities([*map(float, s)], spot.payouts, stacks) for s in (stacks, after)
+    )
+    change = results(spot, outcome_of(spot, walk(spot, shoves)[0], finals))[0]
+    assert change == pytest.approx(np.subtract(expected, before), abs=1e-8)
+    assert change.sum() == pytest.approx(0, abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_pots_match_pokerkit(seed):
+    rng, blind = np.random.default_rng(seed), 50_400  # Any split of any pot is whole chips.
+    players, ante, bb_ante = int(rng.integers(3, 10)), *[(0, 0), (0.25, 0), (0, 1)][seed % 3]
+    spot = Spot(tuple(rng.choice([2.5, 3, 7, 10, 10, 25], players)), ante, bb_ante)
+    shoves, deck = rng.random(players) < 0.5, jobs.clumped_deck(seed)
+    held, board = [deck[5 + 2 * seat : 7 + 2 * seat] for seat in range(players)], deck[:5]
+
+    seats = [*range(players)][-2:] + [*range(players)][:-2]  # PokerKit starts at the small blind.
+    by_hand = {"HOLE_DEALING", "BOARD_DEALING", "CARD_BURNING"}
+    state = pokerkit.NoLimitTexasHoldem.create_state(
+        [each for each in pokerkit.Automation if each.name not in by_hand],
+        not bb_ante,
+        {1: blind} if bb_ante else int(ante * blind),
+        (blind // 2, blind),
+        blind,
+        [int(spot.stacks[seat] * blind) for seat in seats],
+        players,
+    )
+    for seat in seats:
+        state.deal_hole("".join(held[seat]))
+    while state.actor_index is not None:
+        everything = state.max_completion_betting_or_raising_to_amount
+        if not shoves[seats[state.actor_index]]:
+            state.fold()
+        elif everything and state.can_complete_bet_or_raise_to(everything):
+            state.complete_bet_or_raise_to(everything)
+        else:
+            state.check_or_call()
+    for street in (board[:3], board[3:4], board[4:]):
+        if state.can_burn_card():
+            state.burn_card("??")
+            state.deal_board("".join(street))
+
+    finals = [oracle.best_hand(hand + board) for hand in held]
+    after = final_stacks(spot, outcome_of(spot, walk(spot, shoves)[0], finals))[0]
+    assert not state.status
+    assert (after[seats] * blind).round().tolist() == state.stacks
+
+
+@pytest.mark.parametrize(
+    ("spot", "playing", "finals", "after"),
+    [
+        (Spot((3, 8, 8)), [0, 1, 2], [2, 1, 1], [9, 5, 5]),
+        (Spot((10, 10, 10), bb_ante=1), [0, 2], [1, 1, 2], [1, 9.5, 19.5]),
+        (Spot((10, 10, 1.5), bb_ante=1), [0, 2], [1, 1, 2], [9, 9.5, 3]),
+        (Spot((10, 10, 1.5), bb_ante=1, ante_first=True), [0, 2], [1, 1, 2], [9.5, 9.5, 2.5]),
+    ],
+)
+def test_pots_that_tools_get_wrong(spot, playing, finals, after):
+    assert final_stacks(spot, outcome_of(spot, playing, finals))[0].tolist() == after
+
+
+@pytest.mark.parametrize("payouts", [(), (50, 30, 20)])
+def test_the_kernels_table_holds_the_results(payouts):
+    spot = Spot((7.3, 20, 3, 11), ante=0.1, bb_ante=1, payouts=payouts)
+    game, unit, offsets = payoffs_of(spot)
+    outcome = outcome_of(spot, [0, 2, 3], [2, 1, 3, 2])
+    stored = game.payoffs[:, outcome[0]] * unit + offsets
+    assert stored == pytest.approx(results(spot, outcome)[0], abs=2e-5)

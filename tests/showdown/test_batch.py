@@ -1,0 +1,125 @@
+import csv
+import random
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import gpueq
+from gpueq.showdown import batch as batching
+from tests import oracle
+
+HEADER = ["id", "player1", "player2", "player3", "board", "dead"]
+ROWS = [
+    ["=1+1", "AhKh", "QsQd", "", "", ""],
+    ["007", "AhKh", "QsQd", "7c7d", "2c3c9h", "9d"],
+    ["c", "22", "99", "", "AsKd4h", ""],
+    ["d", "AK:0.5,QQ", "JsJd", "", "2c3c9hTs", ""],
+    ["e", "random", "random", "random", "", ""],
+    ["f", "22+,A2+", "55+,KT+", "", "Ks7h2d", ""],
+    ["g", "AhKh", "QsQd", "", "", "Qh"],
+    ["h", "AhKh", "QsQd", "", "2c", ""],
+]
+
+
+def write(path, rows, header=HEADER, encoding="utf-8", **dialect):
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, **dialect).writerows([header, *rows])
+    return path
+
+
+def test_each_row_gets_the_answer_it_would_get_alone(tmp_path):
+    done = gpueq.batch(write(tmp_path / "jobs.csv", ROWS), tmp_path / "out.parquet", margin=0.005)
+    assert (done.exact, done.sampled, done.errors) == (7, 1, 0)
+    for given, row in zip(ROWS, pq.read_table(done.output).to_pylist(), strict=True):
+        assert [row[name] for name in HEADER] == given
+        alone = gpueq.equity([text for text in given[1:4] if text], *given[4:], margin=0.005)
+        assert (row["method"], row["error"]) == (alone.method, None)
+        assert (row["equity3"] is None) == (not given[3])
+        for n, player in enumerate(alone.players, start=1):
+            for figure in ("equity", "win", "tie", "margin"):
+                assert row[f"{figure}{n}"] == getattr(player, figure)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["jobs.csv", "out.parquet"]
+
+
+def test_bad_rows_are_marked_and_the_rest_answered(tmp_path, cli):
+    bad = [
+        ["", "AhKh", "AhQd", "", "", ""],
+        ["", "AhKh", "", "QsQd", "", ""],
+        ["", "AhKh", "ZZ", "", "", ""],
+        ["", "AhKh", "QsQd", "", "2c3c4c5c6c7c", ""],
+        ["", "AhKh", "QsQd", "", "", "Xx"],
+        ["", "AhKh", "", "", "", ""],
+    ]
+    file, out = write(tmp_path / "jobs.csv", [ROWS[0], *bad, ROWS[1]]), tmp_path / "out.parquet"
+    for _ in range(2):
+        assert cli("batch", file, "-o", out).refused("6 bad rows", "row 3", "Ah")
+    table = pq.read_table(out)
+    errors = [error and error.split(":")[0] for error in table["error"].to_pylist()]
+    assert errors == [None, *(f"row {n}" for n in range(3, 9)), None]
+    assert table["equity1"].is_valid().to_pylist() == [True, *[False] * 6, True]
+
+
+def test_a_spreadsheets_file_gives_the_clean_ones_answers(tmp_path):
+    rows = [[cell.replace(":0.5,QQ", ":0,5") for cell in row] for row in ROWS[:4]]
+    clean = [[cell.replace(",QQ", "") for cell in row] for row in ROWS[:4]]
+    header = ["ID", "Player 1", "PLAYER2", " player3", "Board", "Dead"]
+    files = (
+        write(tmp_path / "a.csv", clean),
+        write(tmp_path / "b.csv", rows, header, "utf-16", delimiter=";"),
+    )
+    a, b = (pq.read_table(gpueq.batch(f, f.with_suffix(".parquet")).output) for f in files)
+    assert a["equity1"] == b["equity1"]
+    assert not a["equity1"].null_count
+
+
+def test_parquet_columns_keep_their_types(tmp_path):
+    given = pa.table({"player1": [22, 99], "player2": ["AKs", "AKo"], "tags": [[1], []]})
+    pq.write_table(given, tmp_path / "jobs.parquet")
+    table = pq.read_table(gpueq.batch(tmp_path / "jobs.parquet", tmp_path / "out.parquet").output)
+    assert table.select(given.column_names).to_pylist() == given.to_pylist()
+    assert table["equity1"][1].as_py() == gpueq.equity(["99", "AKo"]).players[0].equity
+
+
+def test_a_broken_off_batch_resumes_in_order(tmp_path, monkeypatch):
+    rng = random.Random(3)
+    deals = [rng.sample(oracle.DECK, 8) for _ in range(20_000)]
+    rows = [
+        [n, a + b, c + d, "", "".join(board), ""] for n, (a, b, c, d, *board) in enumerate(deals)
+    ]
+    file, out = write(tmp_path / "jobs.csv", rows), tmp_path / "out.parquet"
+    whole = pq.read_table(gpueq.batch(file, tmp_path / "whole.parquet").output)
+    assert whole["id"].to_pylist() == [str(n) for n in range(20_000)]
+
+    answer_all, calls = batching.answer_all, []
+
+    def failing_once(jobs, *rest):
+        calls.append(len(jobs.boards))
+        if len(calls) == 3:
+            raise gpueq.GpueqError("the power failed")
+        return answer_all(jobs, *rest)
+
+    monkeypatch.setattr(batching, "answer_all", failing_once)
+    with pytest.raises(gpueq.GpueqError):
+        gpueq.batch(file, out, threads=1)
+    assert not out.exists()
+    gpueq.batch(file, out)
+    assert len(calls) == 4
+    assert pq.read_table(out).equals(whole)
+
+
+def test_nothing_of_the_users_is_overwritten(tmp_path, cli):
+    file, out = write(tmp_path / "jobs.csv", ROWS[:1]), tmp_path / "out.parquet"
+    assert cli("batch", file, "-o", file, "--overwrite").refused("not written by")
+    assert cli("batch", file, "-o", out, "--dry-run").code == 0
+    assert not out.exists()
+    assert cli("batch", file, "-o", out).code == 0
+    assert cli("batch", out, "-o", tmp_path / "again.parquet").refused("equity1")
+    assert cli("batch", write(file, ROWS[:2]), "-o", out).refused("--overwrite")
+    assert cli("batch", file, "-o", out, "--overwrite").code == 0
+    assert len(pq.read_table(out)) == 2
+
+
+def test_a_header_alone_gives_an_empty_table(tmp_path):
+    done = gpueq.batch(write(tmp_path / "jobs.csv", []), tmp_path / "out.parquet")
+    assert pq.read_table(done.output).num_rows == 0
