@@ -6,9 +6,13 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from gpueq.pushfold.pack import Pack, read_pack, spots_of
+from gpueq.report import export as exporting
 from gpueq.report import show as showing
+from gpueq.text import counted
 
 from .options import optional_number
+from .printing import say
 
 commands = typer.Typer()
 
@@ -70,3 +74,62 @@ def show(
         style=style,
     )
     Console().print(text, soft_wrap=True)  # A line break inside a range would spoil a copy of it.
+
+
+@commands.command()
+def export(
+    pack: PackArgument,
+    format: Annotated[
+        str, typer.Option(metavar="NAME", help="html, pdf, png, csv, json or ranges.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", help="A file; for png, or a folder.")
+    ],
+    players: PlayersOption = None,
+    stack: StackOption = None,
+    ante: AnteOption = None,
+    bb_ante: BbAnteOption = None,
+    spot: SpotOption = None,
+    seat: SeatOption = None,
+    facing: FacingOption = None,
+    thresholds: ThresholdsOption = False,
+    min_edge: MinEdgeOption = None,
+    pure: PureOption = False,
+    style: StyleOption = "compact",
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The heading of a book, PDF or picture.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
+) -> None:
+    """Write a pack as a chart book, a PDF, pictures, or data for other programs."""
+    opened = read_pack(pack)
+    files = exporting.export(
+        opened,
+        format,
+        output,
+        players=players,
+        stack=stack,
+        ante=ante,
+        bb_ante=bb_ante,
+        spot=spot,
+        seat=seat,
+        facing=facing,
+        thresholds=thresholds,
+        min_edge=optional_number(min_edge, "min edge"),
+        pure=pure,
+        style=style,
+        title=title,
+        overwrite=overwrite,
+        progress=True,
+    )
+    pictures = "" if files == [output] else f"{counted(len(files), 'picture')} in "
+    say(f"Wrote {pictures}{output}")
+    most_faced = exporting.FACED_BY_DEFAULT.get(format)
+    if most_faced and facing is None and (format != "png" or pictures):
+        _tell_what_is_left_out(opened, most_faced)
+
+
+def _tell_what_is_left_out(pack: Pack, most_faced: int) -> None:
+    if any(spot.players - 1 > most_faced for spot in spots_of(pack).values()):
+        held = "first-in and call" if most_faced == 1 else "first-in, call and overcall"
+        say(f"It holds {held} decisions; --facing picks one against more all-ins.")

@@ -7,12 +7,18 @@ from gpueq.report.chart import Chart, Solved, Trim
 from gpueq.text import counted, printable
 
 DEFAULT_TITLE = "Push/fold charts"
+LONGEST_TITLE = 100
 LOCKED = "Locked: this range was given, not solved."
+
+
+def short_name(solved: Solved) -> str:
+    name = printable(solved.spot.name)
+    return name if len(name) <= LONGEST_TITLE else f"{name[: LONGEST_TITLE - 3]}..."
 
 
 def spot_title(solved: Solved) -> str:
     """Such as `Bubble: 3 players, 10/20/30 bb, payouts 65/35`."""
-    name = printable(solved.spot.name)
+    name = short_name(solved)
     return f"{name}: {solved.spot}" if name else str(solved.spot)
 
 

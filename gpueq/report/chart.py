@@ -52,6 +52,7 @@ class Solved:
         most = max(float(seat["exploitability"]) for seat in self.seats)
         return 1000 * most / self.spot.big_blind_worth
 
+    @cached_property
     def decisions(self) -> list[Decision]:
         """In the order of the strategy's rows."""
         tree, players = Decisions.of(self.spot), self.spot.players

@@ -1,6 +1,6 @@
 """The filters of `show` and `export`: which spots of a pack, and which of their decisions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import groupby, repeat
@@ -40,7 +40,7 @@ class Selection:
             return {}
         return {
             decision: place
-            for place, decision in enumerate(solved.decisions())
+            for place, decision in enumerate(solved.decisions)
             if seat in (None, decision.seat)
             and facing in (None, decision.facing)
             and len(decision.facing) <= self.most_faced
@@ -64,12 +64,12 @@ class Selection:
 
     def facing_at_most(self, all_ins: int) -> "Selection":
         """Without the rarer decisions, unless they were asked for."""
-        return self if self.facing is not None else replace(self, most_faced=all_ins)
+        return self if self.facing is not None else replace(self, most_faced=all_ins)._deciding()
 
     def plainest(self) -> "Selection":
         """What a seat's chart means to a player: first in, or for the big blind one all-in."""
         first_in = self.facing_at_most(0)
-        if self.seat is not None and any(map(first_in.decisions, self.spots)):
+        if self.seat is not None and first_in.spots:
             return first_in
         return self.facing_at_most(1)
 
@@ -77,7 +77,10 @@ class Selection:
         """For thresholds, where a single depth can only stand for its table."""
         whole = {s.number: table for table in tables(every_spot(self.pack)) for s in table}
         spots = [s for t in tables(self.spots) for s in (t if len(t) > 1 else whole[t[0].number])]
-        return replace(self, spots=spots)
+        return replace(self, spots=spots)._deciding()
+
+    def _deciding(self) -> "Selection":
+        return replace(self, spots=[solved for solved in self.spots if self.decisions(solved)])
 
     def _named(self, players: int) -> tuple[str | None, tuple[str, ...] | None]:
         """The seat and the all-ins faced, under their names at a table of this size."""
@@ -127,10 +130,10 @@ def select(
         if given is not None:
             spots = _having(spots, series(given, option), option, amount)
     selection = Selection(pack, spots, seat, facing, trim)
-    deciding = [solved for solved in spots if selection.decisions(solved)]
-    if not deciding:
+    deciding = selection._deciding()
+    if not deciding.spots:
         raise selection._no_decision()
-    return replace(selection, spots=deciding)
+    return deciding
 
 
 def every_spot(pack: Pack) -> list[Solved]:
@@ -156,14 +159,11 @@ def _rows_at(rows: pa.Table, places: list[int]) -> pa.Table:
 
 def _called(spots: list[Solved], wanted: int | str) -> list[Solved]:
     text = str(wanted).strip()
-
-    def candidates() -> Iterator[list[Solved]]:
-        yield [solved for solved in spots if str(solved.number) == text]
-        if isinstance(wanted, str) and text:
-            yield [solved for solved in spots if solved.spot.name == text]
-            yield [solved for solved in spots if solved.spot.name.casefold() == text.casefold()]
-
-    if found := next(filter(None, candidates()), None):
+    found = [solved for solved in spots if str(solved.number) == text]
+    if isinstance(wanted, str) and text:
+        found = found or [solved for solved in spots if solved.spot.name == text]
+        found = found or [s for s in spots if s.spot.name.casefold() == text.casefold()]
+    if found:
         return found
     names = {solved.spot.name for solved in spots} - {""}
     hint = "".join(f"; did you mean {name!r}?" for name in get_close_matches(text, names, 1))

@@ -14,7 +14,7 @@ from gpueq.report.chart import Chart, Solved, Trim, check_style, range_text
 from gpueq.report.grid import LABEL_WIDTH, range_grid
 from gpueq.report.selection import Selection, select, tables
 from gpueq.report.thresholds import THRESHOLD_KEY, Ladder, ladders_of, threshold_tables
-from gpueq.text import columns, counted, printable
+from gpueq.text import columns, counted
 
 _MOST_GRIDS = 2
 _MOST_LISTED = 40
@@ -141,7 +141,7 @@ def _contents(
     if by_spot or any(solved.depth is None or solved.spot.name for solved in spots):
         listed = spots if by_depth else [table[0] for table in found]
         rows = [("spot", "name", "")]
-        rows += [(str(s.number), printable(s.spot.name), f"{s.spot}{_flag([s])}") for s in listed]
+        rows += [(str(s.number), captions.short_name(s), f"{s.spot}{_flag([s])}") for s in listed]
         options = f"--spot {listed[0].number}"
     else:
         rows = [("players", "ante", "bb-ante", "stacks", "seats"), *map(_table_row, found)]

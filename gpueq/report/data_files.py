@@ -1,0 +1,153 @@
+"""Exports for other programs: `csv`, `json` and `ranges`. Each is written a spot at a time."""
+
+import codecs
+import csv
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from gpueq.arrays import Floats
+from gpueq.cards.combos import CLASS_NAMES
+from gpueq.pushfold.pack import provenance_of
+from gpueq.report.chart import Chart, Solved, range_text
+from gpueq.report.selection import Selection
+from gpueq.runs.cells import MISSING
+from gpueq.runs.progress import Progress
+from gpueq.text import printable
+from gpueq.version import VERSION
+
+JSON_VERSION = 1
+_DECIMALS = 9  # as in range text
+_SPOT_KEYS = (
+    *("spot", "name", "players", "ante_bb", "bb_ante_bb", "small_blind_bb", "ante_first"),
+    *("payouts", "max_all_ins", "method", "backend", "deals", "converged"),
+)
+_SEAT_KEYS = ("seat", "stack_bb", "ev", "ev_margin", "exploitability", "exploitability_low")
+# Under the names that `audit` reads.
+_RANGES_COLUMNS = (
+    *("spot", "name", "players", "stacks", "ante", "bb_ante", "small_blind", "ante_first"),
+    *("payouts", "max_all_ins", "seat", "stack_bb", "facing", "reach", "width", "range"),
+)
+_DATE_OR_TRUTH = re.compile(
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/.,\d ]+|true|false", re.IGNORECASE
+)
+_ONLY_DIGITS = re.compile(r"[\d.,:-]+")
+
+
+def write_csv(selection: Selection, path: Path, progress: Progress) -> None:
+    """The pack's strategy rows, with the spot's name and the edge."""
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8 * _needs_a_mark(selection))
+        for solved in selection.spots:
+            rows = selection.rows(solved)
+            edge = rows["ev_all_in"].to_numpy() - rows["ev_fold"].to_numpy()
+            frequency = selection.trim.apply(rows["frequency"].to_numpy(), edge)
+            place = rows.column_names.index
+            rows = rows.set_column(place("frequency"), "frequency", pa.array(frequency))
+            rows = rows.add_column(place("margin"), "edge", pa.array(edge, mask=np.isnan(edge)))
+            rows = rows.add_column(1, "name", pa.repeat(_name_cell(solved), len(rows)))
+            if solved is selection.spots[0]:
+                file.write(",".join(rows.column_names).encode() + b"\n")
+            pyarrow.csv.write_csv(rows, file, pyarrow.csv.WriteOptions(include_header=False))
+            progress.advance(1)
+
+
+def write_ranges(selection: Selection, path: Path, style: str, progress: Progress) -> None:
+    """A row a decision, each with the whole of its spot, so that any of them can be audited."""
+    encoding = "utf-8-sig" if _needs_a_mark(selection) else "utf-8"
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(_RANGES_COLUMNS)
+        for solved in selection.spots:
+            spot = solved.spot
+            rules = (
+                *(solved.number, _name_cell(solved), spot.players, _list_cell(spot.stacks)),
+                *map(_amount, (spot.ante, spot.bb_ante, spot.small_blind)),
+                *(str(spot.ante_first).lower(), _list_cell(spot.payouts), spot.max_all_ins),
+            )
+            for chart in selection.charts(solved):
+                seat, facing = chart.decision
+                stack = _amount(spot.stacks[spot.seats.index(seat)])
+                shares = f"{chart.reach:.6g}", f"{chart.width:.6g}"
+                text = _range_cell(range_text(chart.frequency, style))
+                writer.writerow((*rules, seat, stack, ",".join(facing), *shares, text))
+            progress.advance(1)
+
+
+def write_json(selection: Selection, path: Path, style: str, progress: Progress) -> None:
+    """One object, with each spot on a line of its own."""
+    provenance = provenance_of(selection.pack)
+    head = {
+        "format_version": JSON_VERSION,
+        "gpueq_version": VERSION,
+        "conventions": provenance.conventions,
+        "min_edge": selection.trim.min_edge,
+        "pure": selection.trim.pure,
+        "hands": CLASS_NAMES,
+    }
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(_compact(head).removesuffix("}") + ',"spots":[\n')
+        for solved in selection.spots:
+            spot = {key: solved.seats[0][key] for key in _SPOT_KEYS}
+            spot["seats"] = [{key: seat[key] for key in _SEAT_KEYS} for seat in solved.seats]
+            spot["decisions"] = [_decision(chart, style) for chart in selection.charts(solved)]
+            file.write(_compact(spot) + ("\n]}\n" if solved is selection.spots[-1] else ",\n"))
+            progress.advance(1)
+
+
+def _decision(chart: Chart, style: str) -> dict[str, Any]:
+    return chart.decision._asdict() | {
+        "reach": chart.reach,
+        "deals": chart.deals,
+        "locked": chart.locked,
+        "range": range_text(chart.frequency, style),
+        "width": chart.width,
+        "frequency": _figures(chart.frequency),
+        "ev_all_in": _figures(chart.ev_all_in),
+        "ev_fold": _figures(chart.ev_fold),
+        "margin": _figures(chart.margin),
+    }
+
+
+def _figures(values: Floats) -> list[float | None]:
+    figures: list[float | None] = (values.round(_DECIMALS) + 0.0).tolist()
+    for unknown in np.flatnonzero(np.isnan(values)):
+        figures[unknown] = None
+    return figures
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
+def _needs_a_mark(selection: Selection) -> bool:
+    """Excel takes a file for UTF-8 only with a byte-order mark, which some programs trip over."""
+    return not all(solved.spot.name.isascii() for solved in selection.spots)
+
+
+def _name_cell(solved: Solved) -> str:
+    """Behind an apostrophe if a spreadsheet could take it for a formula, a number or a date."""
+    name = printable(solved.spot.name)
+    is_word = name[:1].isalpha() and name not in MISSING
+    return name if not name or (is_word and not _DATE_OR_TRUTH.fullmatch(name)) else f"'{name}"
+
+
+def _range_cell(text: str) -> str:
+    """A spreadsheet makes a time of `22:0.25`, and in some countries a number of `33,22`."""
+    return f"'{text}" if _ONLY_DIGITS.fullmatch(text) else text
+
+
+def _list_cell(amounts: Iterable[float]) -> str:
+    """In brackets, since `10,10` or `100 100` could pass for one number."""
+    text = ", ".join(map(_amount, amounts))
+    return text and f"[{text}]"
+
+
+def _amount(value: float) -> str:
+    return repr(value).removesuffix(".0")

@@ -1,0 +1,161 @@
+"""`export`: a pack's charts as files for people and for other programs."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from os.path import realpath
+from pathlib import Path
+
+from gpueq.errors import GpueqError, InputError, warn
+from gpueq.pushfold.charts import Series
+from gpueq.pushfold.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
+from gpueq.report import sheets
+from gpueq.report.book import MOST_FACED, write_book
+from gpueq.report.captions import DEFAULT_TITLE, LONGEST_TITLE
+from gpueq.report.chart import Trim, check_style
+from gpueq.report.data_files import write_csv, write_json, write_ranges
+from gpueq.report.selection import Selection, select
+from gpueq.runs.atomic import atomic_write, writing
+from gpueq.runs.parquet import UNFINISHED
+from gpueq.runs.progress import Progress
+from gpueq.text import counted, printable
+
+FORMATS = ("html", "pdf", "png", "csv", "json", "ranges")
+# The most all-ins faced that a format holds, unless `facing` asks for more.
+FACED_BY_DEFAULT = {"html": MOST_FACED, "pdf": 1, "png": 1}
+_LARGE_BOOK = 50_000_000
+
+
+def export(
+    pack: Pack | str | PathLike[str],
+    format: str,
+    output: str | PathLike[str],
+    *,
+    players: Series | None = None,
+    stack: Series | None = None,
+    ante: Series | None = None,
+    bb_ante: Series | None = None,
+    spot: int | str | None = None,
+    seat: str | None = None,
+    facing: str | None = None,
+    thresholds: bool = False,
+    min_edge: float | None = None,
+    pure: bool = False,
+    style: str = "compact",
+    title: str | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+) -> list[Path]:
+    """Write a pack as `html`, `pdf`, `png`, `csv`, `json` or `ranges`, and return the files.
+
+    The filters are those of `show`, but a `seat` without `facing` keeps all of its decisions.
+    For `png`, `output` is a folder unless it ends in `.png`. Only `overwrite` replaces a file.
+    """
+    _check_options(format, thresholds, style, title)
+    output, title = Path(output), printable(DEFAULT_TITLE if title is None else title)
+    trim = Trim(min_edge, pure)
+    selection = select(pack, players, stack, ante, bb_ante, spot, seat, facing, trim)
+    if format in FACED_BY_DEFAULT:
+        selection = selection.facing_at_most(FACED_BY_DEFAULT[format])
+    if missed := sum(not solved.converged for solved in selection.spots):
+        warn(f"the export holds {counted(missed, 'spot')} that did not converge")
+    if format in ("pdf", "png"):
+        return _print(selection, format, output, thresholds, style, title, overwrite, progress)
+
+    _check_output(output, overwrite)
+    with Progress("exporting", len(selection.spots), progress) as done, _draft(output) as draft:
+        if format == "html":
+            write_book(selection, draft, style, title, done)
+        elif format == "csv":
+            write_csv(selection, draft, done)
+        else:
+            (write_json if format == "json" else write_ranges)(selection, draft, style, done)
+    if format == "html" and output.stat().st_size > _LARGE_BOOK:
+        warn(f"{output} is large, and will be slow to open: --players or --stack makes it smaller")
+    return [output]
+
+
+def _print(
+    selection: Selection,
+    format: str,
+    output: Path,
+    thresholds: bool,
+    style: str,
+    title: str,
+    overwrite: bool,
+    progress: bool,
+) -> list[Path]:
+    try:
+        from gpueq.report.printed import Printer
+    except ImportError:
+        raise GpueqError(f"{format} needs Matplotlib: pip install 'gpueq[plot]'") from None
+
+    printer = Printer(title, style, selection.trim)
+    if format == "pdf":
+        _check_output(output, overwrite)
+        pages = sheets.pages(selection, thresholds)
+        with Progress("drawing", len(pages), progress) as done, _draft(output) as draft:
+            printer.write_pdf(pages, draft, done)
+        return [output]
+
+    if output.suffix.lower() == ".png" and not output.is_dir():
+        files = {output: sheets.one_picture(selection, thresholds)}
+    elif output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file: name a folder for the pictures, or one .png")
+    else:
+        pictures = sheets.pictures(selection, thresholds)
+        files = {output / f"{_file_name(sheet.name)}.png": sheet for sheet in pictures}
+    for path in files:
+        _check_output(path, overwrite)
+    with Progress("drawing", len(files), progress) as done:
+        for path, sheet in files.items():
+            with _draft(path) as draft:
+                printer.write_png(sheet, draft)
+            done.advance(1)
+    return list(files)
+
+
+def _check_options(format: str, thresholds: bool, style: str, title: str | None) -> None:
+    if format not in FORMATS:
+        raise InputError(f"there is no format {format!r}: use {', '.join(FORMATS)}")
+    check_style(style)
+    if thresholds and format not in ("pdf", "png"):
+        hint = "; the book always has them" * (format == "html")
+        raise InputError(f"--thresholds is for pdf and png, not {format}{hint}")
+    if title is not None and format not in ("html", "pdf", "png"):
+        raise InputError(f"--title is for html, pdf and png, not {format}")
+    if style != "compact" and format == "csv":
+        raise InputError("csv has a row a hand and no range text: for --style, use --format ranges")
+    if title and len(title) > LONGEST_TITLE:
+        raise InputError(f"a title has at most {LONGEST_TITLE} characters, not {len(title):,}")
+
+
+def _check_output(path: Path, overwrite: bool) -> None:
+    """An earlier export is kept too, since people edit ranges and annotate pages."""
+    pack_files = {name.lower() for name in (SUMMARY_FILE, STRATEGY_FILE, UNFINISHED)}
+    with writing(path):
+        for place in (path, Path(realpath(path))):
+            folders = (folder for folder in (place, *place.parents) if folder.name == "_run")
+            in_a_run = any((folder.parent / SUMMARY_FILE).exists() for folder in folders)
+            if in_a_run or place.name.lower() in pack_files:
+                raise InputError(f"{path} is a name that chart packs use: choose another output")
+        if path.exists() and not path.is_file():
+            what = "a folder" if path.is_dir() else "a device or a pipe"
+            raise InputError(f"{path} is {what}: name a file to write")
+        if (path.exists() or path.is_symlink()) and not overwrite:
+            raise InputError(
+                f"{path} exists: choose another output, or replace it with --overwrite"
+            )
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path) as draft:
+        yield draft
+
+
+def _file_name(words: str) -> str:
+    return re.sub(r"[ ,]+", "-", words)

@@ -1,0 +1,171 @@
+"""A chart, a threshold chart or a plot of widths, drawn for print in the book's colours."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from gpueq.cards.combos import CLASS_NAMES
+from gpueq.report import captions
+from gpueq.report.canvas import LINE_SPACING, Canvas, Font
+from gpueq.report.chart import Chart, range_text
+from gpueq.report.thresholds import Ladder, Threshold
+
+BLUE, ORANGE, WHITE = "#005faf", "#ffaf00", "#ffffff"
+INK, QUIET, LINE = "#17212b", "#55616d", "#d5dbe1"
+_FOLDED, _UNFILLED, _PALE = "#eef1f4", "#fff1d1", "#f4f6f8"
+
+
+class Cell(NamedTuple):
+    background: str = _FOLDED
+    ink: str = QUIET
+    note: str = ""
+    fill: float = 0  # the share of a mixed hand
+    too_close: bool = False
+    gaps: Sequence[tuple[float, float]] = ()  # as shares of the way to the deepest stack
+
+
+class Grid(NamedTuple):
+    title: str
+    aside: str
+    cells: list[Cell]
+    caption: list[str]
+    key: dict[str, Cell]
+
+
+def chart_grid(chart: Chart, style: str) -> Grid:
+    cells = [
+        _frequency_cell(frequency)._replace(too_close=too_close)
+        for frequency, too_close in zip(chart.shown.tolist(), chart.too_close.tolist(), strict=True)
+    ]
+    key = {"All in": _frequency_cell(1), "Fold": Cell()}
+    if any(cell.fill for cell in cells):
+        key["Mixed"] = _frequency_cell(0.5)._replace(note="")
+    if chart.too_close.any():
+        key["Too close to call"] = Cell(ink=INK, too_close=True)
+    solved, spot = chart.solved, chart.solved.spot
+    title = f"{chart.decision}, {spot.stacks[spot.seats.index(chart.decision.seat)]:g} bb"
+    flags = ["Not converged."] * (not solved.converged) + [captions.LOCKED] * chart.locked
+    caption = [range_text(chart.shown, style), *flags]
+    return Grid(title, captions.width_text(chart), cells, caption, key)
+
+
+def threshold_grid(ladder: Ladder) -> Grid:
+    hands = ladder.thresholds()
+    key = {"Played deep": _shaded(1), "Only when short": _shaded(0.25), "Never": Cell()}
+    caption = [captions.LOCKED] * ladder.locked
+    if gaps := ladder.gaps(hands):
+        key["Gap"] = Cell(ORANGE)
+        caption.insert(0, f"* {'; '.join(gaps)}.")
+    cells = [_threshold_cell(ladder, hand) for hand in hands]
+    return Grid(
+        str(ladder.decision), f"Deepest stack that {ladder.decision.verb}", cells, caption, key
+    )
+
+
+def draw_grid(
+    canvas: Canvas, grid: Grid, x: float, y: float, width: float, height: float | None
+) -> float:
+    """Returns the `y` below it. With a `height`, the cells and the caption shrink to fit."""
+    size = min(12, width / 29)
+    aside = Font(0.85 * size, QUIET)
+    spare = width - aside.width(grid.aside) - size
+    title = Font(min(size, spare / Font(1, INK, True).width(grid.title)), INK, True)
+    canvas.text(x, y + size / 2, grid.title, title)
+    canvas.text(x + width, y + size / 2, grid.aside, aside, lean=1)
+
+    top, across = y + 1.5 * size, width / 13
+    down = 0.86 * across if height is None else min(across, 0.77 * height / 13)
+    for hand, (name, cell) in enumerate(zip(CLASS_NAMES, grid.cells, strict=True)):
+        row, column = divmod(hand, 13)
+        draw_cell(canvas, cell, name, x + column * across, top + row * down, across, down)
+
+    below, font = top + 13 * down + size / 3, Font(0.78 * size, INK)
+    room = np.inf if height is None else y + height - below
+    while font.size > 2 and _height(grid.caption, font, width) > room:
+        font = font._replace(size=0.94 * font.size)
+    for text in grid.caption:
+        below = canvas.paragraph(x, below, width, text, font)
+    return below
+
+
+def draw_cell(
+    canvas: Canvas, cell: Cell, name: str, x: float, y: float, across: float, down: float
+) -> None:
+    width, height = across - across / 30, down - across / 30
+    canvas.box(x, y, width, height, cell.background)
+    if cell.fill:
+        canvas.box(x, y, width * cell.fill, height, ORANGE, layer=1)
+    if cell.too_close:
+        right, side = x + width, 0.27 * height
+        corner = (right - side, y), (right, y), (right, y + side)
+        canvas.shape(corner, ORANGE if cell.background == BLUE else INK, layer=2)
+    if cell.gaps:
+        strip_top, strip = y + 0.9 * height, 0.1 * height
+        canvas.box(x, strip_top, width, strip, BLUE, layer=1)
+        for start, end in cell.gaps:
+            canvas.box(x + start * width, strip_top, (end - start) * width, strip, ORANGE, layer=2)
+
+    size, middle = min(0.31 * across, (0.41 if cell.note else 0.52) * down), x + width / 2
+    font = Font(round(size, 1), cell.ink, bold=cell.background != _FOLDED)
+    canvas.text(middle, y + (0.29 if cell.note else 0.5) * height, name, font, lean=0.5)
+    if cell.note:
+        note = Font(round(min(0.94 * size, 1.45 * across / len(cell.note)), 1), cell.ink)
+        canvas.text(middle, y + 0.69 * height, cell.note, note, lean=0.5)
+
+
+def draw_widths(axes: Axes, ladders: Sequence[Ladder]) -> None:
+    """Lightness follows the order of the seats, and markers tell neighbours apart."""
+    colours = colormaps["viridis"](np.linspace(0, 0.82, len(ladders)))
+    for ladder, colour, marker in zip(ladders, colours, cycle("os^Dv<>PX*")):
+        axes.plot(
+            ladder.depths,
+            ladder.widths,
+            "--" if ladder.decision.facing else "-",
+            color=colour,
+            linewidth=1.3,
+            marker=marker,
+            markersize=3.5,
+            markevery=-(-len(ladder.depths) // 40),
+            label=f"{ladder.decision}{' (locked)' * ladder.locked}",
+            clip_on=False,
+        )
+    axes.set(xlabel="Stack, bb", ylabel="Share of hands played", ylim=(0, 1))
+    axes.set_title("Range width against depth", loc="left", fontweight="bold")
+    axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color=LINE, linewidth=0.5)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="best", edgecolor=LINE, ncols=1 + len(ladders) // 6, handlelength=3)
+
+
+def _frequency_cell(frequency: float) -> Cell:
+    if 0 < frequency < 1:
+        return Cell(_UNFILLED, INK, f"{frequency:.0%}", frequency)
+    return Cell(BLUE, WHITE) if frequency else Cell()
+
+
+def _threshold_cell(ladder: Ladder, hand: Threshold) -> Cell:
+    if hand.deepest is None:
+        return Cell()
+    depths, steps = ladder.depths, hand.deepest + 1
+    gaps = [(first / steps, (last + 1) / steps) for first, last in hand.gaps]
+    cell = _shaded(0.1 + 0.9 * depths[hand.deepest] / depths[-1])
+    return cell._replace(note=ladder.label(hand), gaps=gaps)
+
+
+def _shaded(strength: float) -> Cell:
+    """A tint of blue. It skips the middle, where neither white nor black text has contrast."""
+    dark = strength > 0.62
+    share = 1 - 0.47 * (1 - strength) if dark else strength
+    red, green, blue = share * np.array(to_rgb(BLUE)) + (1 - share) * np.array(to_rgb(_PALE))
+    return Cell(to_hex((red, green, blue)), WHITE if dark else INK)
+
+
+def _height(texts: Sequence[str], font: Font, width: float) -> float:
+    return font.size * LINE_SPACING * sum(len(font.wrap(text, width)) for text in texts)

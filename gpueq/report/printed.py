@@ -1,0 +1,146 @@
+"""Sheets as the pages of a PDF, or as pictures. Each carries its assumptions."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.style
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from gpueq.report import captions
+from gpueq.report.canvas import Canvas, Font
+from gpueq.report.chart import Chart, Trim
+from gpueq.report.panels import (
+    INK,
+    LINE,
+    QUIET,
+    Grid,
+    chart_grid,
+    draw_cell,
+    draw_grid,
+    draw_widths,
+    threshold_grid,
+)
+from gpueq.report.sheets import Panel, Sheet, Widths
+from gpueq.report.thresholds import THRESHOLD_KEY, Ladder
+from gpueq.runs.progress import Progress
+from gpueq.version import VERSION
+
+# In points. A page is A4, and its margins let it print on Letter.
+_PAGE_WIDTH, _PAGE_HEIGHT, _PAGE_MARGIN = 595, 842, 36
+_PICTURE_WIDTH, _PICTURE_MARGIN, _PICTURE_DPI = 480, 18, 180
+_GUTTER = 18
+_MADE_WITH = f"gpueq {VERSION}"
+
+Box = tuple[float, float, float, float]  # left, top, width, height
+
+
+@dataclass(frozen=True)
+class Printer:
+    title: str
+    style: str
+    trim: Trim
+
+    def write_pdf(self, sheets: Sequence[Sheet], path: Path, progress: Progress) -> None:
+        metadata = {"Title": self.title, "Creator": _MADE_WITH, "CreationDate": None}
+        with _own_style(), path.open("wb") as file, PdfPages(file, metadata=metadata) as pdf:
+            for number, sheet in enumerate(sheets, start=1):
+                self._page(sheet, f"{number} of {len(sheets)}").savefig(pdf, format="pdf")
+                progress.advance(1)
+
+    def write_png(self, sheet: Sheet, path: Path) -> None:
+        with _own_style():
+            figure = self._picture(sheet)
+            figure.savefig(path, format="png", dpi=_PICTURE_DPI, metadata={"Software": _MADE_WITH})
+
+    def _page(self, sheet: Sheet, number: str) -> Figure:
+        canvas, panels, left = Canvas(), sheet.panels(), _PAGE_MARGIN
+        width, grids = _PAGE_WIDTH - 2 * left, self._grids(panels)
+        top = self._head(canvas, sheet, left, left - 6, width)
+        notes_height = self._foot(Canvas(), sheet, panels, grids, left, 0, width, 7)
+        bottom = _PAGE_HEIGHT - left - notes_height
+        self._foot(canvas, sheet, panels, grids, left, bottom, width, 7)
+        small, last_line = Font(7, QUIET), _PAGE_HEIGHT - left + 9
+        canvas.text(left, last_line, _MADE_WITH, small)
+        canvas.text(left + width, last_line, number, small, lean=1)
+
+        columns = 1 if sheet.room <= 2 else 2
+        height = (bottom - top) / -(-sheet.room // columns)
+        across = min(width, 1.2 * height) if columns == 1 else (width - _GUTTER) / 2
+        for place, grid in enumerate(grids):
+            row, column = divmod(place, columns)
+            x = left + column * (across + _GUTTER) if columns > 1 else left + (width - across) / 2
+            draw_grid(canvas, grid, x, top + row * height, across, height - 6)
+        return _figure(canvas, panels, _PAGE_WIDTH, _PAGE_HEIGHT, (left, top, width, 0.85 * height))
+
+    def _picture(self, sheet: Sheet) -> Figure:
+        canvas, panels, left = Canvas(), sheet.panels(), _PICTURE_MARGIN
+        width, grids = _PICTURE_WIDTH - 2 * left, self._grids(panels)
+        top = self._head(canvas, sheet, left, left - 4, width)
+        bottom = draw_grid(canvas, grids[0], left, top, width, None) if grids else top + 0.8 * width
+        end = self._foot(canvas, sheet, panels, grids, left, bottom + 6, width, 8)
+        return _figure(canvas, panels, _PICTURE_WIDTH, end + left, (left, top, width, bottom - top))
+
+    def _grids(self, panels: Sequence[Panel]) -> list[Grid]:
+        return [
+            chart_grid(panel, self.style) if isinstance(panel, Chart) else threshold_grid(panel)
+            for panel in panels
+            if not isinstance(panel, Widths)
+        ]
+
+    def _head(self, canvas: Canvas, sheet: Sheet, x: float, y: float, width: float) -> float:
+        y = canvas.paragraph(x, y, width, self.title, Font(14, INK, bold=True))
+        y = canvas.paragraph(x, y, width, sheet.heading, Font(10, QUIET))
+        canvas.box(x, y + 4, width, 0.6, LINE)
+        return y + 14
+
+    def _foot(
+        self,
+        canvas: Canvas,
+        sheet: Sheet,
+        panels: Sequence[Panel],
+        grids: Sequence[Grid],
+        x: float,
+        y: float,
+        width: float,
+        size: float,
+    ) -> float:
+        """The key, the assumptions and the cautions. Returns the `y` below them."""
+        font, along = Font(size, QUIET), x
+        key = {meaning: cell for grid in grids for meaning, cell in grid.key.items()}
+        for meaning, cell in key.items():
+            draw_cell(canvas, cell, "", along, y, 1.5 * size, 1.3 * size)
+            canvas.text(along + 2 * size, y + 0.62 * size, meaning, font)
+            along += 3.6 * size + font.width(meaning)
+        y += 1.9 * size * bool(key)
+        if isinstance(panels[0], Ladder):
+            y = canvas.paragraph(x, y, width, THRESHOLD_KEY, font)
+        canvas.box(x, y + 3, width, 0.6, LINE)
+        y = canvas.paragraph(x, y + 7, width, " ".join(captions.assumptions(sheet.spots)), font)
+        shown = panels[0].ladders if isinstance(panels[0], Widths) else panels
+        has_locks = any(not isinstance(each, Widths) and each.spot_has_locks for each in shown)
+        for caution in captions.cautions(sheet.spots, self.trim, has_locks):
+            y = canvas.paragraph(x, y + 1, width, caution, Font(size, INK, bold=True))
+        return y
+
+
+def _figure(
+    canvas: Canvas, panels: Sequence[Panel], width: float, height: float, plot: Box
+) -> Figure:
+    figure = Figure(figsize=(width / 72, height / 72))
+    figure.add_artist(canvas)
+    if isinstance(panels[0], Widths):
+        # The box holds the title and the axes' labels too.
+        left, top, across, down = plot[0] + 46, plot[1] + 20, plot[2] - 50, plot[3] - 54
+        axes = figure.add_axes(
+            (left / width, 1 - (top + down) / height, across / width, down / height)
+        )
+        draw_widths(axes, panels[0].ladders)
+    return figure
+
+
+def _own_style() -> AbstractContextManager[None]:
+    """Not the user's matplotlibrc, which may ask for TeX or a dark page. Type 42 is searchable."""
+    return matplotlib.style.context(["default", {"pdf.fonttype": 42, "font.size": 9}])

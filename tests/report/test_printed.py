@@ -1,0 +1,125 @@
+import re
+import sys
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import RendererPdf
+from matplotlib.image import imread
+
+import gpueq
+from gpueq.pushfold.spot import DEEP_STACK_NOTE
+from gpueq.report.export import export
+from tests.report.packs import NAMES, by_hand, strategy, width
+
+
+@pytest.fixture
+def pdf_pages(tmp_path, monkeypatch):
+    """Exports a PDF, and returns the text that was drawn on each page."""
+    pages, draw_text = {}, RendererPdf.draw_text
+
+    def spy(self, gc, x, y, text, *rest, **options):
+        assert 0 < x < 595, text
+        assert 0 < y < 842, text
+        assert not options.get("ismath")
+        pages.setdefault(len(self.file.pageList), []).append(text)
+        draw_text(self, gc, x, y, text, *rest, **options)
+
+    def run(pack, **options):
+        (path,) = export(pack, "pdf", tmp_path / "charts.pdf", **options)
+        assert len(re.findall(rb"/Type /Page\b", path.read_bytes())) == len(pages)
+        return [" ".join(texts) for texts in pages.values()]
+
+    monkeypatch.setattr(RendererPdf, "draw_text", spy)
+    return run
+
+
+def test_a_pdf_has_widths_thresholds_and_charts_with_assumptions(heads_up, pdf_pages):
+    widths, thresholds, shallow, deep = pages = pdf_pages(heads_up, stack=[2, 4, 7, 16])
+    assert "Range width against depth" in widths
+    assert "63s 7*" in thresholds
+    assert "63s folds at 4" in thresholds
+    assert f"Calls {width(strategy(heads_up, stack_bb=7, seat='BB')):.1%} of hands" in shallow
+    assert "SB first in, 16 bb" in deep
+    assert all("Blinds 0.5/1, no ante" in page and "Exploitability" in page for page in pages)
+    assert [DEEP_STACK_NOTE in page for page in pages] == [True, True, False, True]
+
+
+def test_a_pdf_of_thresholds_alone(heads_up, pdf_pages):
+    _, thresholds = pdf_pages(heads_up, thresholds=True, seat="SB")
+    assert "63s folds at 3-6" in thresholds
+
+
+def test_names_and_titles_are_printed_as_typed(named, pdf_pages):
+    with matplotlib.rc_context({"text.usetex": True}):
+        (page,) = pdf_pages(named, spot=2, title=r"$5 and $\oops")
+    assert page.startswith(r"$5 and $\oops " + NAMES[1].replace("\x1b", r"\x1b"))
+    assert "Locked:" in page
+
+
+@pytest.mark.filterwarnings("ignore::gpueq.GpueqWarning")
+def test_a_pdf_flags_a_spot_that_did_not_converge(starved, pdf_pages):
+    (page,) = pdf_pages(starved, seat="BB", facing="HJ,CO,BTN")
+    assert "BB v HJ,CO,BTN" in page
+    assert "Not converged" in page
+    assert "Too close to call" in page
+
+
+def test_a_picture_colours_the_hands_that_are_played(heads_up, tmp_path):
+    (path,) = export(heads_up, "png", tmp_path / "sb.png", stack=10, seat="SB", pure=True)
+    blue = (np.rint(255 * imread(path)[:, :, :3]) == (0, 95, 175)).all(axis=2)
+    # The top row is all played, and ends at the first white line.
+    top, columns = np.flatnonzero(blue.any(axis=1))[0], np.flatnonzero(blue.any(axis=0))
+    across = (columns[-1] - columns[0] + 3) / 13
+    down = 0.86 * across
+    drawn = [
+        blue[int(top + row * down) + 6, int(columns[0] + column * across) + 6]
+        for row in range(13)
+        for column in range(13)
+    ]
+    assert drawn == [r["frequency"] >= 0.5 for r in by_hand(heads_up, spot=10, seat="SB").values()]
+
+
+def test_the_plot_has_each_seats_widths(sampled, tmp_path, monkeypatch):
+    lines, plot = {}, Axes.plot
+
+    def spy(self, depths, widths, *rest, **options):
+        lines[options["label"]] = depths, widths
+        return plot(self, depths, widths, *rest, **options)
+
+    monkeypatch.setattr(Axes, "plot", spy)
+    export(sampled, "png", tmp_path / "widths.png", players=4, bb_ante=1)
+    assert list(lines) == ["CO first in", "BTN first in", "SB first in", "BB v SB"]
+    spot = {"players": 4, "bb_ante_bb": 1, "seat": "BTN", "facing": ""}
+    expected = [width(strategy(sampled, stack_bb=depth, **spot)) for depth in (5, 10)]
+    assert lines["BTN first in"] == ([5, 10], pytest.approx(expected))
+
+
+def test_a_folder_of_pictures(heads_up, tmp_path):
+    options = {"stack": "9,10", "seat": "BB"}
+    files = export(heads_up, "png", tmp_path / "pictures", **options)
+    assert sorted(files) == sorted((tmp_path / "pictures").iterdir())
+    assert [path.stem for path in files] == [
+        "spot9-2p-9-10bb-widths",
+        "spot9-2p-9-10bb-BB-v-SB-thresholds",
+        "spot9-2p-9bb-BB-v-SB",
+        "spot10-2p-10bb-BB-v-SB",
+    ]
+    files[0].unlink()
+    with pytest.raises(gpueq.InputError, match="exists"):
+        export(heads_up, "png", tmp_path / "pictures", **options)
+    assert not files[0].exists()
+
+
+def test_one_file_takes_one_picture(cli, heads_up, tmp_path):
+    ran = cli("export", heads_up, "--format", "png", "--stack", 10, "-o", tmp_path / "a.png")
+    assert ran.refused("2 pictures", "--seat")
+
+
+def test_without_matplotlib(cli, heads_up, tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "gpueq.report.printed", raising=False)
+    monkeypatch.setitem(sys.modules, "matplotlib.style", None)
+    ran = cli("export", heads_up, "--format", "pdf", "-o", tmp_path / "a.pdf")
+    assert ran.refused("pip install 'gpueq[plot]'", code=1)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,148 @@
+import subprocess
+import sys
+
+import pytest
+
+import gpueq
+from gpueq.cards.notation import parse_range
+from gpueq.pushfold.spot import DEEP_STACK_NOTE
+from gpueq.report.show import show
+from tests.report.packs import NAMES, by_hand, width
+
+
+def grid_cells(text):
+    rows = text.splitlines()[2:15]
+    return [row.ljust(78)[at : at + 6].strip() for row in rows for at in range(0, 78, 6)]
+
+
+def test_a_chart_is_legible_without_colour(cli, heads_up):
+    out = cli("show", heads_up, "--stack", 10, "--seat", "sb").out
+    rows = by_hand(heads_up, stack_bb=10, seat="SB")
+    marks = {0: lambda hand: ".", 100: lambda hand: hand}
+    percents = {hand: round(100 * row["frequency"]) for hand, row in rows.items()}
+    assert grid_cells(out) == [
+        marks[percent](hand) if percent in marks else f"{hand:3}{percent}"
+        for hand, percent in percents.items()
+    ]
+    text = out.splitlines()[17]
+    assert (100 * parse_range(text).class_frequencies).round().tolist() == list(percents.values())
+    assert "Shoves 58.3% of hands" in out
+    assert "Blinds 0.5/1, no ante" in out
+    assert "Exact, on numba. Exploitability: at most 0.000 mbb a hand." in out
+    assert "\x1b" not in out
+
+
+def test_a_terminal_gets_colour_and_unbroken_range_text(cli, heads_up, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    out = cli("show", heads_up, "--stack", 10, "--seat", "SB", "--style", "pio").out
+    assert "48;" in out
+    assert any(line.startswith("AA,KK,") and line.endswith("76o") for line in out.splitlines())
+
+
+def test_only_deep_charts_carry_the_note(heads_up, named):
+    assert DEEP_STACK_NOTE in show(heads_up, stack=16)
+    assert DEEP_STACK_NOTE not in show(heads_up, stack=15)
+    assert DEEP_STACK_NOTE not in show(named, spot=2)  # 8 against 30
+
+
+def test_the_command_that_charts_suggests_works(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    out = cli("charts", "--players", 2, "--stacks", "9,10").out
+    suggested = [line.split()[1:] for line in out.splitlines() if line.startswith("  gpueq ")]
+    assert [cli(*arguments).code for arguments in suggested] == [0, 0]
+    assert (tmp_path / "charts.html").exists()
+
+
+def test_too_few_filters_list_what_there_is(cli, heads_up, sampled):
+    assert "1 to 20 by 1" in cli("show", heads_up).out
+    out = cli("show", sampled).out
+    assert "CO BTN SB BB" in out
+    options = out.splitlines()[-1].split("as in ")[1].rstrip(".").split()
+    assert options == ["--players", "4", "--bb-ante", "1", "--stack", "10"]
+    out = cli("show", sampled, *options).out
+    rows = by_hand(sampled, players=4, bb_ante_bb=1, stack_bb=10, seat="SB", facing="BTN")
+    (line,) = (line for line in out.splitlines() if line.startswith("SB v BTN "))
+    assert f"{width(rows.values()):.1%}" in line
+
+
+def test_a_seat_is_first_in_unless_it_is_the_big_blind(heads_up, sampled):
+    spot = {"players": 4, "stack": 10, "bb_ante": 0}
+    assert str(show(sampled, **spot, seat="bu")).startswith("BTN first in, 4 players, 10 bb\n")
+    assert str(show(heads_up, stack=10, seat="BB")).startswith("BB v SB, 2 players")
+    listed = str(show(sampled, **spot, seat="BB"))
+    assert all(f"BB v {seat} " in listed for seat in ("CO", "BTN", "SB"))
+    assert "--facing SB" in listed
+    assert str(show(sampled, **spot, seat="BB", facing="sb, co")).startswith("BB v CO,SB,")
+
+
+def test_hands_inside_their_margin_are_named(sampled):
+    rows = by_hand(sampled, players=4, bb_ante_bb=0, stack_bb=10, seat="CO")
+    text = str(show(sampled, players=4, stack=10, bb_ante=0, seat="CO"))
+    listed = parse_range(text.split("Too close to call: ")[1].splitlines()[0]).class_frequencies
+    assert listed.tolist() == [abs(row["edge"]) <= row["margin"] for row in rows.values()]
+
+
+def test_min_edge_and_pure(heads_up):
+    rows = by_hand(heads_up, stack_bb=10, seat="SB")
+    kept = str(show(heads_up, stack=10, seat="SB", min_edge=0.05))
+    assert grid_cells(kept) == [hand if row["edge"] >= 0.05 else "." for hand, row in rows.items()]
+    assert "gain 0.05 bb or more" in kept
+    pure = str(show(heads_up, stack=10, seat="SB", pure=True))
+    assert grid_cells(pure) == [h if row["frequency"] >= 0.5 else "." for h, row in rows.items()]
+
+
+def test_spots_are_chosen_by_number_or_name_and_names_stay_text(cli, named):
+    listing = cli("show", named).out
+    assert NAMES[0] in listing
+    assert "\\x1b[31m" in listing
+    assert "\x1b" not in listing + cli("show", named, "--spot", 2).out
+    assert cli("show", named, "--spot", "bubble").out == cli("show", named, "--spot", 3).out
+    out = cli("show", named, "--spot", "Bubble", "--seat", "BTN").out
+    assert "Bubble: 3 players, 5/12/7 bb" in out
+    assert "with at most 2 all in. ICM for payouts 650/350" in out
+
+
+def test_locks_and_spots_that_did_not_converge_are_flagged(named, starved, heads_up):
+    assert "Locked:" in show(named, spot=1, seat="BB")
+    assert "Locked:" not in show(named, spot=1, seat="SB")
+    assert "against locked ranges" in show(named, spot=1, seat="SB")
+    assert "Not converged" in show(starved, seat="BTN")
+    assert "onverged" not in show(heads_up, stack=10)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--stack 7", ["--stack 7", "nearest are 5 and 10"]),
+        ("--stack 5,50", ["--stack 50", "nearest is 10"]),
+        ("--players 3", ["--players 3", "2 and 4"]),
+        ("--ante 12.5%", ["--ante 0.125", "nearest is 0"]),
+        ("--stack nan", ["not a number"]),
+        ("--spot 9", ["spots 1 to 8"]),
+        ("--seat HJ", ["no seat 'HJ'", "CO, BTN, SB, BB"]),
+        ("--players 4 --seat BTN --facing SB", ["BTN cannot face SB"]),
+        ("--seat BB --facing none", ["never first in"]),
+        ("--min-edge -1", ["edge", "-1"]),
+        ("--style wide", ["no range style 'wide'"]),
+    ],
+)
+def test_bad_filters(cli, sampled, options, words):
+    assert cli("show", sampled, *options.split()).refused(*words)
+
+
+def test_what_a_pack_cannot_show(cli, heads_up, named, tmp_path):
+    assert cli("show", heads_up, "--stack", 1, "--seat", "BB").refused("BB has no decision")
+    assert cli("show", named, "--players", 3, "--stack", 5).refused("unequal", "--spot")
+    assert cli("show", named, "--spot", "Buble").refused("did you mean 'Bubble'")
+    assert cli("show", named, "--thresholds").refused("equal stacks at two depths")
+    assert cli("show", tmp_path / "nothing").refused("does not exist")
+    with pytest.raises(gpueq.InputError, match="no seat has a decision"):
+        show(gpueq.charts(2, 0.4))
+
+
+def test_the_commands_load_without_the_heavy_libraries():
+    heavy = "{'matplotlib', 'numba', 'cupy'}"
+    code = f"import sys, gpueq.cli.reports; sys.exit(bool({heavy} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
