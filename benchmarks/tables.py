@@ -58,17 +58,23 @@ def killed_runs(street: str = "turn", kills: int = 5) -> Figures:
     """Kill one run again and again, at moments spread over its length, and compare the bytes."""
     with tempfile.TemporaryDirectory() as scratch:
         unbroken, broken = Path(scratch, "unbroken"), Path(scratch, "broken")
-        seconds = _measure(_command(street, unbroken))["seconds"]
-        parts_kept = []
+        _measure(_command(street, unbroken))
+        parts, parts_kept = _parts(unbroken), []
         for kill in range(kills):
             with subprocess.Popen(_command(street, broken), stderr=subprocess.DEVNULL) as process:
-                time.sleep(seconds * (0.15 + 0.2 * kill / kills))
+                while process.poll() is None and _parts(broken) <= parts * kill // kills:
+                    time.sleep(0.001)
+                time.sleep(0.02 * kill)  # so as not always to strike just after a rename
                 process.kill()
-            parts_kept.append(len(list(broken.glob("part-*"))))
+            parts_kept.append(_parts(broken))
         _measure(_command(street, broken))
         for part in unbroken.glob("part-*"):
             assert part.read_bytes() == (broken / part.name).read_bytes()
-        return {"parts": gpueq.read_table(broken).request["parts"], "parts_kept": parts_kept}
+        return {"parts": parts, "parts_kept": parts_kept}
+
+
+def _parts(folder: Path) -> int:
+    return len(list(folder.glob("part-*")))
 
 
 def _command(kind: str, folder: Path, threads: int = 2, backend: str = "auto") -> list[str]:
