@@ -208,7 +208,7 @@ byId("grid").onpointerleave = () => point(null);
 const foundByDepth = spots.every((spot) => !spot.named && !spotAddress(spot).spot);
 byId("spot-control").hidden = foundByDepth || spots.length < 2;
 if (!foundByDepth) {
-  for (const { number, title } of spots) byId("spot").add(new Option(`${number}. ${title}`, number));
+  byId("spot").append(...spots.map((s) => new Option(`${s.number}. ${s.title}`, s.number)));
 }
 byId("spot").onchange = ({ target }) =>
   move(() => goToSpot(spots.find((spot) => spot.number === Number(target.value))));

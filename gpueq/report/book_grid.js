@@ -135,7 +135,7 @@ function thresholdText(decision, hand) {
   const deepest = decision.deepest[hand];
   if (deepest === null) return "is never played";
   const end = deepest === decision.depths.length - 1 ? " or more" : "";
-  const gaps = decision.gaps[hand] ? `, but folds at ${decision.gaps[hand].text}` : "";
+  const gaps = decision.gaps[hand] ? `, but folds at ${decision.gaps[hand].text} bb` : "";
   return `${decision.verb} up to ${depthText(decision.depths[deepest])}${end}${gaps}`;
 }
 

@@ -78,7 +78,7 @@ def cautions(spots: Sequence[Solved], trim: Trim, has_locks: bool) -> list[str]:
         where = "" if len(spots) == 1 else f" at {counted(len(missed), 'depth')} of {len(spots)}"
         notes.append(f"Not converged{where}: the solver stopped short of its tolerance.")
     if has_locks:
-        notes.append("Solved against locked ranges, which the exploitability leaves as they are.")
+        notes.append("The spot has locked ranges. Exploitability counts only the other decisions.")
     if trim.min_edge is not None:
         unit = "in prizes" if spots[0].spot.payouts else "bb"
         notes.append(

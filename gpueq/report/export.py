@@ -1,7 +1,7 @@
 """`export`: a pack's charts as files for people and for other programs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from os.path import realpath
@@ -38,7 +38,7 @@ def export(
     bb_ante: Series | None = None,
     spot: int | str | None = None,
     seat: str | None = None,
-    facing: str | None = None,
+    facing: str | Sequence[str] | None = None,
     thresholds: bool = False,
     min_edge: float | None = None,
     pure: bool = False,

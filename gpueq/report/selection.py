@@ -112,7 +112,7 @@ def select(
     bb_ante: Series | None,
     spot: int | str | None,
     seat: str | None,
-    facing: str | None,
+    facing: str | Sequence[str] | None,
     trim: Trim,
 ) -> Selection:
     """Spots without a decision that passes are left out. It is an error if none is left."""
@@ -129,7 +129,8 @@ def select(
     for given, option, amount in filters:
         if given is not None:
             spots = _having(spots, series(given, option), option, amount)
-    selection = Selection(pack, spots, seat, facing, trim)
+    faced = facing if facing is None or isinstance(facing, str) else ",".join(facing)
+    selection = Selection(pack, spots, seat, faced, trim)
     deciding = selection._deciding()
     if not deciding.spots:
         raise selection._no_decision()

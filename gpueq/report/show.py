@@ -30,7 +30,7 @@ def show(
     bb_ante: Series | None = None,
     spot: int | str | None = None,
     seat: str | None = None,
-    facing: str | None = None,
+    facing: str | Sequence[str] | None = None,
     thresholds: bool = False,
     min_edge: float | None = None,
     pure: bool = False,

@@ -135,7 +135,7 @@ def test_thresholds_show_their_gaps(open_book, heads_up):
     page = open_book(heads_up, "#view=thresholds&hand=63s")
     drawn = cells(page)
     assert [drawn[hand]["note"] for hand in ("AA", "63s", "32o")] == ["20+", "7*", "1"]
-    assert page.inner_text("#play") == "shoves up to 7 bb, but folds at 3-6"
+    assert page.inner_text("#play") == "shoves up to 7 bb, but folds at 3-6 bb"
     assert page.is_visible("[data-hand='63s'] .strip")
     assert page.is_hidden("[data-hand='64s'] .strip")
     assert page.inner_text("#cautions") == DEEP_STACK_NOTE

@@ -75,6 +75,7 @@ def test_a_seat_is_first_in_unless_it_is_the_big_blind(heads_up, sampled):
     assert all(f"BB v {seat} " in listed for seat in ("CO", "BTN", "SB"))
     assert "--facing SB" in listed
     assert str(show(sampled, **spot, seat="BB", facing="sb, co")).startswith("BB v CO,SB,")
+    assert str(show(sampled, **spot, seat="BB", facing=["CO", "SB"])).startswith("BB v CO,SB,")
 
 
 def test_hands_inside_their_margin_are_named(sampled):
@@ -107,7 +108,7 @@ def test_spots_are_chosen_by_number_or_name_and_names_stay_text(cli, named):
 def test_locks_and_spots_that_did_not_converge_are_flagged(named, starved, heads_up):
     assert "Locked:" in show(named, spot=1, seat="BB")
     assert "Locked:" not in show(named, spot=1, seat="SB")
-    assert "against locked ranges" in show(named, spot=1, seat="SB")
+    assert "has locked ranges" in show(named, spot=1, seat="SB")
     assert "Not converged" in show(starved, seat="BTN")
     assert "onverged" not in show(heads_up, stack=10)
 
