@@ -12,9 +12,13 @@ from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.pushfold.audit import Audit, audit
 from gpueq.pushfold.charts import charts, solve
 from gpueq.pushfold.pack import Pack, read_pack
+from gpueq.report.export import export
 from gpueq.report.odds_plot import plot_odds
+from gpueq.report.show import show
 from gpueq.showdown.batch import Batch, batch
 from gpueq.showdown.equity import Equity, equity
+from gpueq.tables.read import BulkTable, read_table
+from gpueq.tables.write import table
 from gpueq.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
@@ -22,6 +26,7 @@ __all__ = [
     "BackendStatus",
     "Batch",
     "BoardOdds",
+    "BulkTable",
     "Chance",
     "Equity",
     "GpueqError",
@@ -41,12 +46,16 @@ __all__ = [
     "describe_range",
     "devices",
     "equity",
+    "export",
     "icm",
     "odds",
     "outs_chances",
     "plot_odds",
     "read_pack",
+    "read_table",
     "shove",
     "shove_depths",
+    "show",
     "solve",
+    "table",
 ]

@@ -1,0 +1,1 @@
+"""Full-size checks and timings. `python -m benchmarks` writes results/."""

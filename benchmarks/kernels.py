@@ -1,0 +1,44 @@
+"""What the compiler says of each CUDA kernel. This needs no GPU."""
+
+from benchmarks.measuring import table
+from tests.gpu import nvrtc
+
+# Threads a block, and what the design says should limit the kernel.
+KERNELS = {
+    "matchups": (128, "integer issue"),
+    "runouts": (128, "latency of look-ups in L2"),
+    "sweep": (256, "reads of shared memory"),
+    "sample": (128, "integer issue"),
+    "playout": (192, "atomics in L2"),
+    "top_up": (192, "integer issue"),
+    "regrets": (128, "the launch itself"),
+}
+# One multiprocessor of sm_90.
+REGISTERS, SHARED_BYTES, WARPS, BLOCKS = 65_536, 228 * 1024, 64, 32
+
+
+def report() -> list[str]:
+    rows = []
+    for name, (threads, limit) in KERNELS.items():
+        used, warps = nvrtc.resources(name, "sm_90"), threads // 32
+        # Registers go to a thread in eights, and the system takes 1 kB of shared memory a block.
+        by_registers = REGISTERS // (-(-used.registers // 8) * 8 * threads)
+        blocks = min(by_registers, SHARED_BYTES // (used.shared + 1024), WARPS // warps, BLOCKS)
+        occupancy = f"{blocks * warps / WARPS:.0%}"
+        rows.append(
+            [name, threads, used.registers, f"{used.shared:,}", used.spills, occupancy, limit]
+        )
+    header = (
+        "Kernel",
+        "Threads",
+        "Registers",
+        "Shared bytes",
+        "Spills",
+        "Occupancy",
+        "Should be limited by",
+    )
+    return [
+        "NVRTC's report for sm_90 (H100). Occupancy is worked out from it, and the last column is "
+        "an expectation: neither was measured on a GPU.",
+        table(header, rows),
+    ]

@@ -1,0 +1,114 @@
+"""Whole commands: cold starts, a second thread, memory, and growth at ten times the size."""
+
+import random
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import gpueq
+from benchmarks.measuring import GPUEQ, A, B, C, run_gpueq, seconds, table, verdict
+from gpueq.cards.deck import CARD_NAMES
+
+USAGE = "Time", "CPU time", "Peak memory"
+ICM_SPOT = "12,7,25,4,18,9,31,15,10 --bb-ante 1 --payouts 50,30,20"
+
+
+def flop_jobs(path: Path, rows: int) -> Path:
+    rng = random.Random(rows)
+    with path.open("w") as file:
+        print("player1,player2,board", file=file)
+        for _ in range(rows):
+            print("{}{},{}{},{}{}{}".format(*rng.sample(CARD_NAMES, 7)), file=file)
+    return path
+
+
+def start_rows(scratch: Path) -> Iterator[list[str]]:
+    for command, limits in {
+        "charts --players 2 --stacks 1:20:0.5": (20, 3),
+        "charts --players 2,6 --stacks 5:15 --bb-ante 1": (60, None),
+        "equity AhKh QsQd": (None, None),
+    }.items():
+        cache = Path(tempfile.mkdtemp(dir=scratch))
+        for state, limit in zip(("empty", "warm"), limits, strict=True):
+            output = ["-o", tempfile.mkdtemp(dir=scratch)] if "charts" in command else []
+            usage = run_gpueq(*command.split(), *output, "--backend", "numba", cache=cache)
+            target = f"{limit} s, {verdict(usage.seconds < limit)}" if limit else ""
+            yield [f"`{command}`", state, *usage.cells(), target]
+
+
+def growth_rows(scratch: Path) -> Iterator[list[str]]:
+    small, large = (flop_jobs(scratch / f"{rows}.csv", rows) for rows in (100_000, 1_000_000))
+    for name, *arguments in (
+        ("nine-handed, 4 depths", "charts --players 9 --stacks 5:20:5"),
+        ("nine-handed, 40 depths", "charts --players 9 --stacks 1:20.5:0.5"),
+        ("heads-up, 100 depths", "charts --players 2 --stacks 0.2:20:0.2"),
+        ("heads-up, 1,000 depths", "charts --players 2 --stacks 0.02:20:0.02"),
+        ("nine-handed at 10 bb, 1 million deals", "charts --players 9 --stacks 10"),
+        ("the same, 10 million deals", "charts --players 9 --stacks 10 --tolerance-mbb 0.1"),
+        ("batch, 100,000 flop jobs (target: 5 s)", "batch", small),
+        ("batch, 1,000,000 flop jobs", "batch", large),
+        ("the default pack", "charts"),
+    ):
+        output = Path(tempfile.mkdtemp(dir=scratch), "out")
+        usage = run_gpueq(*arguments[0].split(), *arguments[1:], "-o", output, "--backend", "numba")
+        yield [name, *usage.cells()]
+
+
+def thread_rows() -> Iterator[list[str]]:
+    for name, call in {
+        "nine-handed, 1 to 20 bb (target: 1.8x)": lambda **on: gpueq.charts(9, "1:20", **on),
+        "one nine-handed spot": lambda **on: gpueq.charts(9, 10, **on),
+        "exact preflop, A v B": lambda **on: [gpueq.equity([A, B], **on) for _ in range(10)],
+        "sampled, A v B v C": lambda **on: gpueq.equity([A, B, C], margin=1e-4, **on),
+    }.items():
+        one, two = (seconds(lambda t=t, c=call: c(threads=t, backend="numba")) for t in (1, 2))
+        yield [name, f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}x"]
+
+
+def other_rows(scratch: Path) -> Iterator[list[str]]:
+    start = time.process_time()
+    gpueq.charts(9, "1:20", threads=1, backend="numba")
+    depth = (time.process_time() - start) / 20
+    yield [
+        "a nine-handed depth, mean of 1 to 20 bb",
+        f"{depth:.1f} CPU s",
+        f"8 s, {verdict(depth <= 8)}",
+    ]
+    icm = run_gpueq("solve", *ICM_SPOT.split(), "--threads", 1, "--backend", "numba").cpu_seconds
+    yield [
+        f"`solve {ICM_SPOT}`",
+        f"{icm:.1f} CPU s, {icm / depth:.1f} depths",
+        f"5 depths, {verdict(icm <= 5 * depth)}",
+    ]
+    for text in ("TT+", "88+,AK"):
+        taken = seconds(lambda text=text: gpueq.equity([text] * 10, backend="numba"))
+        yield [f"equity of ten times `{text}`", f"{taken:.1f} s", ""]
+    with subprocess.Popen(
+        [*GPUEQ, "charts", "-o", scratch / "stopped"], stderr=subprocess.DEVNULL
+    ) as run:
+        time.sleep(6)
+        run.send_signal(signal.SIGINT)
+        taken = seconds(run.wait)
+    yield ["Ctrl-C during `charts`", f"{taken:.2f} s", f"1 s, {verdict(taken < 1)}"]
+
+
+def report() -> list[str]:
+    gpueq.charts([2, 3], 10, tolerance_mbb=100, backend="numba")  # Compile what the commands need.
+    for ranges, board in (([A, B, C], ""), (["AhKh", "QsQd"], "2c3c4d"), ([A, B], "")):
+        gpueq.equity(ranges, board, backend="numba")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        return [
+            "## Starting",
+            "With an empty cache, the time includes compiling the kernels.",
+            table(["Command", "Cache", *USAGE, "Target"], start_rows(scratch)),
+            "## Growth",
+            table(["Command", *USAGE], growth_rows(scratch)),
+            "## A second thread",
+            table(["Job", "One thread", "Two", "Gain"], thread_rows()),
+            "## Other figures",
+            table(["What", "Measured", "Target"], other_rows(scratch)),
+        ]

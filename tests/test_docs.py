@@ -1,0 +1,56 @@
+"""The manual's examples run, and print what it says they print."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import gpueq
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def lines_of(text):
+    """A GPU may stand in for the CPU of the examples."""
+    return [" ".join(line.replace("cuda", "numba").split()) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            exec(compile(block, page.name, "exec"), names)
+            continue
+        for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+            command, _, shown = example.partition("\n")
+            program, *arguments = shlex.split(command, comments=True)
+            ran = cli(*arguments)
+            assert (program, ran.code) == ("gpueq", 2 if "error: " in shown else 0), (
+                command + ran.err
+            )
+            printed = lines_of(ran.out + ran.err)
+            assert [x for x in lines_of(shown) if x not in ("", "...", *printed)] == [], command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in gpueq.__all__ if f"`{name}`" not in manual] == []
