@@ -65,7 +65,7 @@ class Sweep:
     """Hands against one range, on groups of complete boards."""
 
     boards: Ints  # [groups, boards in a group]: five-card masks
-    hands: Ints  # [hands]: the combos to score
+    hands: Ints  # [hands]: the combos to score, none twice
     opponent: Ints  # [1326]: whole weights, at most 10**9
     times: Ints | None = None  # like `boards`: how often each counts; once if None
     categories: bool = False

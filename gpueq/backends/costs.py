@@ -10,30 +10,30 @@ _NS = 1e-9
 
 def matchup_cost(players: int, categories: bool = True) -> float:
     """One part of one matchup."""
-    return (700 * players**2 + (1200 * players if categories else 0)) * _NS
+    return ((1200 if players == 2 else 3500 * players) + 500 * players * categories) * _NS
 
 
 def runout_cost(players: int, board_cards: int, dead_cards: int = 0) -> float:
     """Every runout for one set of hands."""
     runouts = comb(52 - 2 * players - board_cards - dead_cards, 5 - board_cards)
-    return (100 + runouts * (2 + 2 * players)) * _NS
+    return (100 + runouts * (1 + 3 * players)) * _NS
 
 
 def sweep_cost(hands: int, opponent_combos: int) -> float:
     """One board."""
-    return (150 + 2 * hands + opponent_combos) * _NS
+    return (400 + 4 * hands + 1.5 * opponent_combos) * _NS
 
 
 def deal_cost(players: int, deals: int) -> float:
     """One sampled item."""
-    return (2000 + deals * (12 * players + 2 * players**2)) * _NS
+    return (4500 + deals * (20 * players + 4 * players**2)) * _NS
 
 
 def playout_cost(seats: int) -> float:
     """One deal, scored for every seat."""
-    return 110 * seats * _NS
+    return 130 * seats * _NS
 
 
 def top_up_cost(seats: int) -> float:
     """One deal, drawn for one decision."""
-    return (100 + 30 * seats) * _NS
+    return 90 * seats * _NS

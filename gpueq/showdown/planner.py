@@ -113,7 +113,8 @@ def _sampling_cost(job: Job, margin: float) -> float:
     players, deals = job.players, deals_an_item(job)
     known = (job.board | job.dead).bit_count()
     live_share = job.runouts_a_deal / comb(52 - known, 5 - job.board.bit_count())
-    # Showdowns that share a deal or a board are worth about a quarter of independent ones.
-    worth = deals * max(1.0, SAMPLE_BOARDS * live_share / 4) if deals > 1 else SAMPLE_BOARDS
+    # An item's worth in independent showdowns. Its few boards matter most where a range is narrow.
+    narrowest = min(len(hands.combos) for hands in job.ranges)
+    worth = 1 / (1 / (deals * SAMPLE_BOARDS * live_share) + 0.4 / narrowest**0.5 / SAMPLE_BOARDS)
     showdowns = (1.96 / margin) ** 2 * (players - 1) / players**2
     return max(FEWEST_ITEMS, showdowns / worth) * costs.deal_cost(players, deals)

@@ -73,9 +73,9 @@ def sample(job: Job, margin: float, seed: int, by_hand: bool, backend: Backend) 
         if done > FEWEST_ITEMS + _PATIENCE / margin**2 / items.deals:
             warn(f"the ranges hardly fit together: sampling stopped at ±{margins.max():.3%}")
             break
-        wanted = ceil(done * (1.03 * (margins.max() / margin) ** 2 - 1))
+        wanted = ceil(done * (1.02 * (margins.max() / margin) ** 2 - 1))
         most = _ITEMS_AT_ONCE_BY_HAND if by_hand else _ITEMS_AT_ONCE
-        items = replace(items, first=done, items=min(max(wanted, 32), 4 * done, most))
+        items = replace(items, first=done, items=min(max(wanted, 32), done, most))
 
     seats = np.argsort(order)
     each_hand = np.array([hands.value, hands.margin])[:, seats] if by_hand else None

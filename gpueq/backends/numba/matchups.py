@@ -9,7 +9,6 @@ import numpy as np
 from gpueq.arrays import Ints
 from gpueq.backends.board_kinds import NO_RANK, PADDING, BoardKinds, board_kinds
 from gpueq.backends.contract import FIRST_CATEGORY, NO_FLUSH, POT, SHARE, TALLY, TIE, WIN, Matchups
-from gpueq.backends.numba.cards import unsigned
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.lanes import (
     LANES,
@@ -25,8 +24,11 @@ from gpueq.backends.numba.lanes import (
     where,
 )
 from gpueq.cards.deck import ALL_RANKS
+from gpueq.cards.values import CATEGORIES
 
 LOW, HIGH, RANK_PAIR, HOLDING, HELD = range(5)
+SIZE, FIRST_ROW, END_ROW = range(3)
+FLUSH, STRAIGHT_FLUSH = CATEGORIES.index("flush"), CATEGORIES.index("straight_flush")
 _EACH_SUIT = 1 | 1 << 13 | 1 << 26 | 1 << 39
 
 
@@ -40,115 +42,164 @@ def matchups(job: Matchups, first: int, end: int) -> Ints:
 
 
 @step
-def _award(values: Ints, ways: Lanes, players: int, splits: Ints) -> None:
+def _award(values: Ints, ways: Lanes, splits: Ints) -> None:
     """Add `ways` to splits[player, k] where the player shares the pot with k others."""
+    players = len(values)
     best = load(values, (0, 0))
     for player in range(1, players):
         best = maximum(best, load(values, (player, 0)))
     others = lanes_of(-1, np.int16)
     for player in range(players):
         others += lanes_of(load(values, (player, 0)) == best, np.int16)
-    for player in range(players):
-        won = where(load(values, (player, 0)) == best, ways, 0)
-        for k in range(players):
-            at = (player, k, 0)
-            store(splits, at, load(splits, at) + where(others == k, won, 0))
+    for k in range(players):
+        shared = others == k
+        if k > 1 and not count(shared):
+            continue
+        for player in range(players):
+            won = where(shared & (load(values, (player, 0)) == best), ways, 0)
+            store(splits, (player, k, 0), load(splits, (player, k, 0)) + won)
 
 
 @step
-def _promote(floors: Ints, old: Lanes, new: Lanes, ways: Lanes, player: int, reached: Ints) -> None:
-    """Add `ways` to each category whose floor the player's hand rises to."""
-    for category in range(9):
-        risen = (new >= floors[category]) & (old < floors[category])
-        at = (player, category, 0)
-        store(reached, at, load(reached, at) + where(risen, ways, 0))
-
-
-@step
-def _clear(sums: Ints, players: int, columns: int) -> None:
-    for player in range(players):
-        for column in range(columns):
-            store(sums, (player, column, 0), 0)
-
-
-@step
-def _collect(splits: Ints, reached: Ints, players: int, categories: bool, tally: Ints) -> None:
+def _clear(splits: Ints, players: int) -> None:
     for player in range(players):
         for k in range(players):
-            pots = total(load(splits, (player, k, 0)))
-            tally[player, TIE if k else WIN] += pots
-            tally[player, SHARE] += pots * (POT // (k + 1))
-        above = 0
-        for category in range(8, -1 if categories else 8, -1):
-            at_least = total(load(reached, (player, category, 0)))
-            tally[player, FIRST_CATEGORY + category] += at_least - above
-            above = at_least
+            store(splits, (player, k, 0), 0)
+
+
+@step
+def _add_pots(pots: int, others: int, tally: Ints) -> None:
+    tally[TIE if others else WIN] += pots
+    tally[SHARE] += pots * (POT // (others + 1))
+
+
+@step
+def _collect(splits: Ints, tally: Ints) -> None:
+    for player in range(len(tally)):
+        for k in range(len(tally)):
+            _add_pots(total(load(splits, (player, k, 0))), k, tally[player])
 
 
 @step
 def _without_flushes(
     tables: BoardKinds, hands: Ints, left: Ints, categories: bool, tally: Ints
 ) -> None:
-    players, rows = len(hands), tables.ways.shape[2]
-    values = scratch(np.int16, 10, LANES)
-    splits = scratch(np.int16, 10, 10, LANES)
-    reached = scratch(np.int16, 10, 9, LANES)
+    players, rows, floors = len(hands), tables.ways.shape[2], tables.category_floor
+    values, splits = scratch(np.int16, 10, LANES), scratch(np.int16, 10, 10, LANES)
+    ways = scratch(np.int16, 16, LANES)
     for first in range(0, rows, 16):
-        _clear(splits, players, players)
-        _clear(reached, players, 9)
-        for row in range(first, min(first + 16, rows)):
-            ways = lanes_of(1, np.int16)
+        _clear(splits, players)
+        block = min(16, rows - first)
+        for row in range(block):
+            product = lanes_of(1, np.int16)
             for rank in range(13):
-                ways *= load(tables.ways, (rank, max(0, left[rank]), row, 0))
+                product *= load(tables.ways, (rank, max(0, left[rank]), first + row, 0))
+            store(ways, (row, 0), product)
             for player in range(players):
-                value = load(tables.pattern_value, (hands[player, RANK_PAIR], row, 0))
-                store(values, (player, 0), value)
-                if categories:
-                    _promote(tables.category_floor, value * 0, value, ways, player, reached)
-            _award(values, ways, players, splits)
-        _collect(splits, reached, players, categories, tally)
+                at = (hands[player, RANK_PAIR], first + row, 0)
+                store(values, (player, 0), load(tables.pattern_value, at))
+            _award(values[:players], product, splits)
+        _collect(splits, tally)
+        for player in range(players if categories else 0):
+            above = 0
+            for category in range(8, -1, -1):
+                reached = lanes_of(0, np.int16)
+                for row in range(block):
+                    value = load(tables.pattern_value, (hands[player, RANK_PAIR], first + row, 0))
+                    reached += where(value >= floors[category], load(ways, (row, 0)), 0)
+                tally[player, FIRST_CATEGORY + category] += total(reached) - above
+                above = total(reached)
+
+
+@step
+def _off_suit_ways(tables: BoardKinds, left: Ints, ways: Ints) -> None:
+    """Fill ways[cards in the suit, row of a stretch]. `left` is each rank's off-suit cards."""
+    size = 0
+    for stretch in range(len(tables.stretch)):
+        if tables.stretch[stretch, SIZE] != size:
+            size, first = tables.stretch[stretch, SIZE], tables.stretch[stretch, FIRST_ROW]
+            for row in range(tables.stretch[stretch, END_ROW] - first):
+                a, b = tables.off_suit[first + row, 0], tables.off_suit[first + row, 1]
+                paired = (a == b) & (a != NO_RANK)
+                ways[size, row] = left[a] * (left[b] - paired) >> paired
+
+
+@step
+def _rows(tables: BoardKinds, stretch: int, held: int) -> tuple[int, int, int]:
+    """A stretch's size, first row and rows; no rows if `held` cards make no flush on it."""
+    size, first = tables.stretch[stretch, SIZE], tables.stretch[stretch, FIRST_ROW]
+    return size, first, (tables.stretch[stretch, END_ROW] - first) * (size + held >= 5)
 
 
 @step
 def _flushes(
-    tables: BoardKinds,
-    hands: Ints,
-    players: int,
-    gone: int,
-    left: Ints,
-    categories: bool,
-    tally: Ints,
+    tables: BoardKinds, hands: Ints, held: int, gone: int, ways: Ints, tally: Ints
 ) -> None:
-    """`gone` is the suit's ranks that no board can have, and `left` each rank's off-suit cards."""
-    plain = scratch(np.int16, 10, LANES)
-    flushed = scratch(np.int16, 10, LANES)
-    splits = scratch(np.int16, 10, 10, LANES)
-    reached = scratch(np.int16, 10, 9, LANES)
-    _clear(splits, players, players)
-    _clear(reached, players, 9)
-    most_held = 0
-    for player in range(players):
-        most_held = max(most_held, bit_count(hands[player, HELD]))
-
+    players, splits = len(hands), scratch(np.int16, 10, 10, LANES)
+    plain, flushed = scratch(np.int16, 10, LANES), scratch(np.int16, 10, LANES)
+    _clear(splits, players)
     for stretch in range(len(tables.stretch)):
-        size = tables.stretch[stretch, 0]
+        size, first, rows = _rows(tables, stretch, held)
         possible = load(tables.suited, (stretch, 0)) & gone == 0
-        if size + most_held < 5 or not count(possible):
-            continue
-        for row in range(tables.stretch[stretch, 1], tables.stretch[stretch, 2]):
-            a, b = tables.off_suit[unsigned(row), 0], tables.off_suit[unsigned(row), 1]
-            paired = (a == b) & (a != NO_RANK)
-            ways = where(possible, lanes_of(left[a] * (left[b] - paired) >> paired, np.int16), 0)
+        for row in range(rows if count(possible) else 0):
             for player in range(players):
-                old = load(tables.plain_value, (hands[player, RANK_PAIR], row, 0))
-                new = maximum(old, load(tables.flush_value, (hands[player, HOLDING], stretch, 0)))
-                store(plain, (player, 0), old)
-                store(flushed, (player, 0), new)
-                if categories and size + bit_count(hands[player, HELD]) >= 5:
-                    _promote(tables.category_floor, old, new, ways, player, reached)
-            _award(flushed, ways, players, splits)
-            _award(plain, ways * -1, players, splits)
-    _collect(splits, reached, players, categories, tally)
+                value = load(tables.plain_value, (hands[player, RANK_PAIR], first + row, 0))
+                flush = load(tables.flush_value, (hands[player, HOLDING], stretch, 0))
+                store(plain, (player, 0), value)
+                store(flushed, (player, 0), maximum(value, flush))
+            weight = where(possible, lanes_of(ways[size, row], np.int16), 0)
+            _award(flushed[:players], weight, splits)
+            _award(plain[:players], weight * -1, splits)
+    _collect(splits, tally)
+
+
+@step
+def _flushes_of_two(
+    tables: BoardKinds, hands: Ints, held: int, gone: int, ways: Ints, tally: Ints
+) -> None:
+    """As `_flushes`, but with two sums that stay in registers: the whole table is made of these."""
+    ahead = behind = lanes_of(0, np.int16)
+    for stretch in range(len(tables.stretch)):
+        size, first, rows = _rows(tables, stretch, held)
+        possible = load(tables.suited, (stretch, 0)) & gone == 0
+        flush_a = load(tables.flush_value, (hands[0, HOLDING], stretch, 0))
+        flush_b = load(tables.flush_value, (hands[1, HOLDING], stretch, 0))
+        for row in range(rows if count(possible) else 0):
+            weight = where(possible, lanes_of(ways[size, row], np.int16), 0)
+            a = load(tables.plain_value, (hands[0, RANK_PAIR], first + row, 0))
+            b = load(tables.plain_value, (hands[1, RANK_PAIR], first + row, 0))
+            flushed_a, flushed_b = maximum(a, flush_a), maximum(b, flush_b)
+            ahead += where(flushed_a > flushed_b, weight, 0) - where(a > b, weight, 0)
+            behind += where(flushed_b > flushed_a, weight, 0) - where(b > a, weight, 0)
+    for player in range(2):
+        _add_pots(total(behind if player else ahead), 0, tally[player])
+        _add_pots(-total(ahead + behind), 1, tally[player])
+
+
+@step
+def _flush_categories(tables: BoardKinds, hand: Ints, gone: int, ways: Ints, tally: Ints) -> None:
+    """A hand that makes a flush had a straight at best, and leaves that category."""
+    floors, had = tables.category_floor, scratch(np.int16, FLUSH, LANES)
+    straight_flushes = lanes_of(0, np.int16)
+    for category in range(FLUSH):
+        store(had, (category, 0), 0)
+    for stretch in range(len(tables.stretch)):
+        size, first, rows = _rows(tables, stretch, bit_count(hand[HELD]))
+        possible = load(tables.suited, (stretch, 0)) & gone == 0
+        straight = load(tables.flush_value, (hand[HOLDING], stretch, 0)) >= floors[STRAIGHT_FLUSH]
+        for row in range(rows if count(possible) else 0):
+            weight = where(possible, lanes_of(ways[size, row], np.int16), 0)
+            value = load(tables.plain_value, (hand[RANK_PAIR], first + row, 0))
+            straight_flushes += where(straight, weight, 0)
+            for category in range(FLUSH):  # This category or better.
+                more = where(value >= floors[category], weight, 0)
+                store(had, (category, 0), load(had, (category, 0)) + more)
+    above = 0
+    for category in range(FLUSH - 1, -1, -1):
+        tally[FIRST_CATEGORY + category] -= total(load(had, (category, 0))) - above
+        above = total(load(had, (category, 0)))
+    tally[FIRST_CATEGORY + STRAIGHT_FLUSH] += total(straight_flushes)
+    tally[FIRST_CATEGORY + FLUSH] += above - total(straight_flushes)
 
 
 @kernel
@@ -156,23 +207,27 @@ def _count(
     tables: BoardKinds, hands: Ints, suits: Ints, dead: int, categories: bool, tallies: Ints
 ) -> None:
     items, players, _ = hands.shape
-    left = scratch(np.int64, 14)
+    left, ways = scratch(np.int64, 14), scratch(np.int16, 6, 91)
     left[NO_RANK] = 1
     for item in range(items):
         suit, hand, tally = suits[item], hands[item], tallies[item]
         for rank in range(13):
             left[rank] = 4 - bit_count(dead >> rank & _EACH_SUIT)
-        gone = PADDING | dead >> 13 * suit & ALL_RANKS
+        gone, held = PADDING | dead >> 13 * suit & ALL_RANKS, 0
         for player in range(players):
             left[hand[player, LOW]] -= 1
             left[hand[player, HIGH]] -= 1
-            gone |= hand[player, HELD]
+            gone, held = gone | hand[player, HELD], max(held, bit_count(hand[player, HELD]))
         if suit == NO_FLUSH:
             _without_flushes(tables, hand, left, categories, tally)
             continue
+
         for rank in range(13):
             left[rank] = max(0, left[rank] - (~gone >> rank & 1))
-        if players == 2:  # As a constant, it lets the sums stay in registers.
-            _flushes(tables, hand, 2, gone, left, categories, tally)
+        _off_suit_ways(tables, left, ways)
+        if players == 2:
+            _flushes_of_two(tables, hand, held, gone, ways, tally)
         else:
-            _flushes(tables, hand, players, gone, left, categories, tally)
+            _flushes(tables, hand, held, gone, ways, tally)
+        for player in range(players if categories else 0):
+            _flush_categories(tables, hand[player], gone, ways, tally[player])

@@ -3,7 +3,12 @@
 Tables give each hand's level on the board. The opponent's weight is tallied by level and by card,
 and summed upwards with a card in each lane. A hand then reads the weight below it, less what holds
 either of its own cards.
+
+Each pass is a short loop with no branch: a hand that shares a card with the board has level 0. One
+pass works out where the next will store, since a store to a late address holds up the loads behind.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,28 +21,47 @@ from gpueq.backends.lookups import (
     hand_lookups,
     level_lookups,
 )
-from gpueq.backends.numba.cards import flush_suit, hand_value, rank_state, signed, unsigned
+from gpueq.backends.numba.cards import flush_suit, rank_state, signed, unsigned
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.lanes import LANES, load, scratch, store, where
 from gpueq.cards.deck import ALL_RANKS
 
-_ANY_CARD = 52
+_ANY_CARD, _ROW = 52, 2 * LANES
 _MOST_LEVELS = 2 * PAIR_LANES
 
 
+class _Combos(NamedTuple):
+    """Some combos, with what a pass reads of them side by side."""
+
+    mask: Ints
+    rank_pair: Ints
+    holding: Ints  # [4, combos]
+    high: Ints
+    low: Ints
+    weight: Ints  # in the opponent's range
+
+
 def sweep(job: Sweep, sums: Ints) -> None:
-    weights = job.opponent.astype(np.int16 if job.opponent.sum() < 2**15 else np.int64)
+    look = hand_lookups()
+    weights: Ints = job.opponent.astype(np.int16 if job.opponent.sum() < 2**15 else np.int64)
+
+    def described(combos: Ints) -> _Combos:
+        tables: list[Ints] = [look.mask, look.rank_pair, look.holding, *look.cards.T, weights]
+        return _Combos(*(table.take(combos, axis=-1) for table in tables))
+
+    # Neighbours share a level, and would wait for each other's sums.
+    opponents = np.flatnonzero(weights)
+    opponents = opponents[np.argsort(opponents % 37, kind="stable")]
     _sweep(
-        hand_lookups(),
+        look,
         level_lookups(),
         np.ascontiguousarray(job.boards, np.int64),
         np.ascontiguousarray(job.times, np.int64),
-        job.hands.astype(np.uint16),
-        np.flatnonzero(weights).astype(np.uint16),
-        weights,
+        described(job.hands),
+        described(opponents),
         job.categories,
         job.bins,
-        aligned_zeros((_MOST_LEVELS, 2 * LANES), weights.dtype),
+        aligned_zeros(((_MOST_LEVELS + 1) * _ROW,), weights.dtype),
         sums,
     )
 
@@ -57,9 +81,50 @@ def _merge_levels(order: LevelLookups, pattern: int, suited: int, levels: Ints) 
 
 
 @step
-def _level(look: HandLookups, levels: Ints, suit: int, combo: int) -> int:
-    level: int = max(levels[0, look.rank_pair[combo]], levels[1, look.holding[suit, combo]])
-    return level
+def _find_rows(combos: _Combos, board: int, suit: int, levels: Ints, rows: Ints) -> None:
+    """Where each combo's level starts in `up_to`."""
+    holding = combos.holding[suit]
+    for n in range(len(holding)):
+        level = max(levels[0, combos.rank_pair[n]], levels[1, holding[n]])
+        rows[n] = level * _ROW * (combos.mask[n] & board == 0)
+
+
+@step
+def _weigh_opponent(opponents: _Combos, rows: Ints, top: int, up_to: Ints) -> None:
+    """Make up_to[level * _ROW + card] the weight up to that level that holds the card."""
+    for lane in range(0, (top + 1) * _ROW, LANES):
+        store(up_to, (lane,), 0)
+    for n in range(len(opponents.mask)):
+        row, weight = unsigned(rows[n]), opponents.weight[n]
+        up_to[row + opponents.high[n]] += weight
+        up_to[row + opponents.low[n]] += weight
+        up_to[row + unsigned(_ANY_CARD)] += weight
+    for half in range(0, _ROW, LANES):
+        store(up_to, (half,), 0)
+        running = load(up_to, (half,))
+        for lane in range(half + _ROW, (top + 1) * _ROW, _ROW):
+            running += load(up_to, (lane,))
+            store(up_to, (lane,), running)
+
+
+@step
+def _unblocked(hands: _Combos, n: int, up_to: Ints, row: int) -> int:
+    """The weight up to a level, less what holds either card. The hand's own copy goes twice."""
+    row = unsigned(row)
+    held = signed(up_to[row + hands.high[n]]) + up_to[row + hands.low[n]]
+    weight: int = up_to[row + unsigned(_ANY_CARD)] - held
+    return weight
+
+
+@step
+def _find_categories(
+    look: HandLookups, hands: _Combos, board: int, pattern: int, suit: int, columns: Ints
+) -> None:
+    plain, holding = look.plain[pattern], hands.holding[suit]
+    suited = unsigned(board >> 13 * suit & ALL_RANKS)
+    for n in range(len(holding)):
+        value = max(plain[hands.rank_pair[n]], look.flush[suited | look.holdings[holding[n]]])
+        columns[n] = FIRST_CATEGORY + look.category[unsigned(value)]
 
 
 @kernel
@@ -68,58 +133,52 @@ def _sweep(
     order: LevelLookups,
     boards: Ints,
     times: Ints,
-    hands: Ints,
-    opponents: Ints,
-    weights: Ints,
+    hands: _Combos,
+    opponents: _Combos,
     categories: bool,
     bins: int,
     up_to: Ints,
     sums: Ints,
 ) -> None:
-    """up_to[level, card] becomes the opponent's weight up to that level that holds the card."""
+    count = len(hands.mask)
     levels = scratch(np.int16, 2, PAIR_LANES)
+    rows, columns = scratch(np.uint16, 1326), scratch(np.uint32, 1326)
+    found, totals = scratch(np.int64, 3, 1344), scratch(np.int64, 3, 1344)
     for group in range(boards.shape[0]):
         tally = sums[group]
+        for column in range(3):
+            for n in range(count):
+                totals[column, n] = 0
         for index in range(boards.shape[1]):
-            board = boards[group, index]
+            board, counts = boards[group, index], times[group, index]
             pattern, suit = rank_state(look, board), flush_suit(board)
             top = _merge_levels(order, pattern, unsigned(board >> 13 * suit & ALL_RANKS), levels)
-            for level in range(top + 1):
-                store(up_to, (level, 0), 0)
-                store(up_to, (level, LANES), 0)
+            _find_rows(opponents, board, suit, levels, rows)
+            _weigh_opponent(opponents, rows, top, up_to)
+            _find_rows(hands, board, suit, levels, rows)
 
-            for combo in opponents:
-                weight = weights[combo] * (look.mask[combo] & board == 0)
-                at = up_to[unsigned(_level(look, levels, unsigned(suit), combo))]
-                at[look.cards[combo, 0]] += weight
-                at[look.cards[combo, 1]] += weight
-                at[_ANY_CARD] += weight
+            for n in range(count):
+                found[WIN, n] = _unblocked(hands, n, up_to, max(signed(rows[n]) - _ROW, 0))
+                found[TIE, n] = _unblocked(hands, n, up_to, rows[n])
+                found[TOTAL, n] = _unblocked(hands, n, up_to, top * _ROW)
+            for n in range(count):
+                live = signed(rows[n] != 0)
+                found[TIE, n] += hands.weight[n] * live - found[WIN, n]
+                found[TOTAL, n] = (found[TOTAL, n] + hands.weight[n]) * live
+                for column in range(3):
+                    totals[column, n] += found[column, n] * counts
 
-            low, high = load(up_to, (0, 0)), load(up_to, (0, LANES))
-            for level in range(1, top + 1):
-                low += load(up_to, (level, 0))
-                high += load(up_to, (level, LANES))
-                store(up_to, (level, 0), low)
-                store(up_to, (level, LANES), high)
-
-            every, counts = up_to[top], times[group, index]
-            for hand in range(len(hands)):
-                combo = hands[hand]
-                if look.mask[combo] & board:
-                    continue
-                level = _level(look, levels, unsigned(suit), combo)
-                below, at = up_to[unsigned(level - 1)], up_to[unsigned(level)]
-                a, b = look.cards[combo, 0], look.cards[combo, 1]
-                # The opponent's copy of this very hand was taken out for both cards.
-                wins = signed(below[_ANY_CARD]) - below[a] - below[b]
-                ties = signed(at[_ANY_CARD]) - at[a] - at[b] + weights[combo] - wins
-                met = signed(every[_ANY_CARD]) - every[a] - every[b] + weights[combo]
-                tally[hand, WIN] += wins * counts
-                tally[hand, TIE] += ties * counts
-                tally[hand, TOTAL] += met * counts
-                if categories:
-                    value = unsigned(hand_value(look, board, pattern, suit, combo))
-                    tally[hand, unsigned(FIRST_CATEGORY + look.category[value])] += met * counts
-                elif bins and met:
-                    equity_bin = min((2 * wins + ties) * bins // (2 * met), bins - 1)
-                    tally[hand, unsigned(FIRST_CATEGORY + equity_bin)] += counts
+            if categories:
+                _find_categories(look, hands, board, pattern, suit, columns)
+                for n in range(count):
+                    tally[n, columns[n]] += found[TOTAL, n] * counts
+            elif bins:
+                for n in range(count):
+                    halves, whole = 2 * found[WIN, n] + found[TIE, n], max(2 * found[TOTAL, n], 1)
+                    equity_bin = signed(unsigned(halves * bins) // unsigned(whole))
+                    columns[n] = FIRST_CATEGORY + min(equity_bin, bins - 1)
+                for n in range(count):
+                    tally[n, columns[n]] += counts * (found[TOTAL, n] != 0)
+        for n in range(count):
+            for column in range(3):
+                tally[n, column] = totals[column, n]
