@@ -72,7 +72,8 @@ def first_in_widths() -> str:
     ] / 13.26
     met = verdict(np.abs(widths - FIRST_IN_WIDTHS).max() <= 1)
     return (
-        f"Nine-handed at 10 bb without antes, the first-in widths are {', '.join(f'{w:.1f}' for w in widths)}%. "
+        "Nine-handed at 10 bb without antes, the first-in widths are "
+        f"{', '.join(f'{width:.1f}' for width in widths)}%. "
         f"The target is within a point of {', '.join(map(str, FIRST_IN_WIDTHS))}%: {met}."
     )
 
@@ -128,6 +129,6 @@ def report() -> list[str]:
         "## Charts at `--tolerance-mbb 0.3`",
         table(["Spot", "Deals", "Solver, mbb", "Audit, mbb", "Target"], tight_rows()),
         "## Margins of sampled equity",
-        f"How often the 95% margin covers the exact answer, over {SEEDS:,} seeds at `--margin 0.2%`.",
+        f"How often the margin covers the exact answer, in {SEEDS:,} seeds at `--margin 0.2%`.",
         table(["Job", "Covered", "Target: 93 to 98%"], coverage_rows()),
     ]

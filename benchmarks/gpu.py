@@ -85,7 +85,7 @@ def report(emulated: bool) -> list[str]:
     )
     assert packs[0].converged
     return [
-        f"{gpueq.devices()[0].detail}. Every kernel gave the CPU's answers. Rates include transfers.",
+        f"{gpueq.devices()[0].detail}. Every kernel gave the CPU's answers. Times include copies.",
         table(["Kernel", "Each second", "Against all the CPU's cores"], rows),
         "The aim on an H100 is 2e+09 nine-player showdowns a second.",
         f"The default pack took {short(taken)}. The aim on an H100 is 3 s: {verdict(taken <= 3)}.",

@@ -1,14 +1,11 @@
-"""Full-size checks and timings of the bulk tables: `python -m benchmarks.tables`.
+"""Full-size checks and timings of the bulk tables.
 
 Each function checks its answers, raises if one is wrong, and returns its figures.
 """
 
-import json
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable
 from functools import partial
 from math import comb
 from pathlib import Path
@@ -18,56 +15,47 @@ import numpy as np
 import pyarrow.dataset as ds
 
 import gpueq
+from benchmarks.measuring import GPUEQ, run_gpueq, seconds, verdict
+from benchmarks.measuring import table as markdown
 from gpueq.arrays import Ints
 from gpueq.cards.deck import CARD_NAMES, cards_text
 from gpueq.tables.index import BOARD_CARDS
 
 ROWS = {"flop": 1_286_792, "turn": 13_960_050, "river": 123_156_254}
-WIDE = "22+,A2s+,A2o+,K4s+,K8o+,Q7s+,QTo+,J8s+,JTo,T8s+,98s"
-LESS_WIDE = "22+,A2s+,A5o+,K7s+,KTo+,Q9s+,QJo,J9s+,T9s"
-WIDE_EQUITY = 0.47025626  # before the flop, by OMPEval
+TARGET_SECONDS = {"flop": 10, "turn": 20, "river": 60}
 LOOKUPS = 5_000_000
 CHECKED_ROWS = 20
 
 Figures = dict[str, Any]
 
 
-def street_table(street: str, threads: int = 2, backend: str = "auto") -> Figures:
+def street_table(street: str) -> Figures:
     """The whole command in a fresh process, with its kernels already compiled; then look-ups."""
     with tempfile.TemporaryDirectory() as scratch:
-        gpueq.table("boards", Path(scratch, "warm"), hero="AA", vs="KK", backend=backend)
+        gpueq.table("boards", Path(scratch, "warm"), hero="AA", vs="KK", backend="numba")
         folder = Path(scratch, street)
-        figures = _measure(_command(street, folder, threads, backend))
+        figures: Figures = {"usage": run_gpueq(*_arguments(street, folder))}
         figures["disk_mb"] = sum(part.stat().st_size for part in folder.glob("part-*")) / 1e6
         _check_street(folder)
         return {"rows": ROWS[street]} | figures | _lookup_rates(folder)
-
-
-def boards_table(threads: int = 1, backend: str = "auto") -> Figures:
-    """Two wide ranges on every flop, in this process, writing included."""
-    with tempfile.TemporaryDirectory() as scratch:
-        options: Figures = {"hero": WIDE, "vs": LESS_WIDE, "threads": threads, "backend": backend}
-        rows = gpueq.table("boards", Path(scratch, "warm"), **options).to_arrow()
-        seconds = _best(lambda: gpueq.table("boards", tempfile.mkdtemp(dir=scratch), **options))
-    weight, wins, ties, total = (rows[c].to_numpy() for c in ("weight", "wins", "ties", "total"))
-    assert abs(weight @ (wins + ties / 2) / (weight @ total) - WIDE_EQUITY) < 1e-8
-    return {"seconds": seconds}
 
 
 def killed_runs(street: str = "turn", kills: int = 5) -> Figures:
     """Kill one run again and again, at moments spread over its length, and compare the bytes."""
     with tempfile.TemporaryDirectory() as scratch:
         unbroken, broken = Path(scratch, "unbroken"), Path(scratch, "broken")
-        _measure(_command(street, unbroken))
+        run_gpueq(*_arguments(street, unbroken))
         parts, parts_kept = _parts(unbroken), []
         for kill in range(kills):
-            with subprocess.Popen(_command(street, broken), stderr=subprocess.DEVNULL) as process:
+            with subprocess.Popen(
+                [*GPUEQ, *_arguments(street, broken)], stderr=subprocess.DEVNULL
+            ) as process:
                 while process.poll() is None and _parts(broken) <= parts * kill // kills:
                     time.sleep(0.001)
                 time.sleep(0.02 * kill)  # so as not always to strike just after a rename
                 process.kill()
             parts_kept.append(_parts(broken))
-        _measure(_command(street, broken))
+        run_gpueq(*_arguments(street, broken))
         for part in unbroken.glob("part-*"):
             assert part.read_bytes() == (broken / part.name).read_bytes()
         return {"parts": parts, "parts_kept": parts_kept}
@@ -77,25 +65,8 @@ def _parts(folder: Path) -> int:
     return len(list(folder.glob("part-*")))
 
 
-def _command(kind: str, folder: Path, threads: int = 2, backend: str = "auto") -> list[str]:
-    options = ["-o", str(folder), "--threads", str(threads), "--backend", backend]
-    return [sys.executable, "-m", "gpueq.cli", "table", kind, *options]
-
-
-# A child's peak memory starts at its parent's, so a small process stands between.
-_MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
-
-
-def _measure(command: list[str]) -> Figures:
-    start = time.perf_counter()
-    cpu, peak = subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split()
-    seconds = time.perf_counter() - start
-    return {"seconds": seconds, "cpu_seconds": float(cpu), "peak_mb": int(peak) / 1e6}
+def _arguments(kind: str, folder: Path) -> list[str]:
+    return ["table", kind, "-o", str(folder), "--threads", "2", "--backend", "numba"]
 
 
 def _check_street(folder: Path) -> None:
@@ -124,12 +95,13 @@ def _lookup_rates(folder: Path) -> Figures:
     deals = _deals(LOOKUPS, 2 + BOARD_CARDS[table.kind])
     numbers = deals[:, :2], deals[:, 2:]
     hands, boards = (np.array(CARD_NAMES)[c].view(f"U{2 * c.shape[1]}").ravel() for c in numbers)
-    first = _best(partial(table.lookup, *numbers, ["equity"]), 1)
+    first = seconds(partial(table.lookup, *numbers, ["equity"]))
     return {
         "first_lookup_seconds": first,
-        "lookups_a_second": LOOKUPS / _best(partial(table.lookup, *numbers, ["equity"])),
-        "text_lookups_a_second": LOOKUPS / _best(partial(table.lookup, hands, boards, ["equity"])),
-        "whole_rows_a_second": LOOKUPS / _best(partial(table.lookup, *numbers)),
+        "lookups_a_second": LOOKUPS / seconds(partial(table.lookup, *numbers, ["equity"]), 3),
+        "text_lookups_a_second": LOOKUPS
+        / seconds(partial(table.lookup, hands, boards, ["equity"]), 3),
+        "whole_rows_a_second": LOOKUPS / seconds(partial(table.lookup, *numbers), 3),
     }
 
 
@@ -139,19 +111,40 @@ def _deals(count: int, cards: int) -> Ints:
     return distinct
 
 
-def _best(call: Callable[[], object], tries: int = 3) -> float:
-    times = []
-    for _ in range(tries):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def main() -> None:
-    figures = {street: street_table(street) for street in ROWS}
-    print(json.dumps(figures | {"boards": boards_table(), "killed": killed_runs()}, indent=2))
-
-
-if __name__ == "__main__":
-    main()
+def report() -> list[str]:
+    writing, looking = [], []
+    for street, limit in TARGET_SECONDS.items():
+        found = street_table(street)
+        usage, disk = found["usage"], f"{found['disk_mb']:.0f} MB"
+        target = f"{limit} s and 1.5 GB, {verdict(usage.seconds <= limit and usage.peak_mb < 1500)}"
+        writing.append([street, f"{found['rows']:,}", *usage.cells(), disk, target])
+        rates = [
+            found[f"{kind}_a_second"] / 1e6 for kind in ("lookups", "text_lookups", "whole_rows")
+        ]
+        first = f"{found['first_lookup_seconds']:.1f} s"
+        looking.append(
+            [street, first, *(f"{rate:.1f}" for rate in rates), f"5, {verdict(rates[0] >= 5)}"]
+        )
+    killed = killed_runs()
+    return [
+        "Whole commands on two threads, writing included. In each, every deal counts once, the "
+        f"weighted mean equity is one half, and {CHECKED_ROWS} random rows equal `gpueq equity`.",
+        markdown(
+            ["Table", "Rows", "Time", "CPU time", "Peak memory", "On disk", "Target"], writing
+        ),
+        f"Millions of look-ups a second, for {LOOKUPS:,} random deals on one thread. A first call "
+        "also reads the column.",
+        markdown(
+            [
+                "Table",
+                "First call",
+                "Equity, by number",
+                "Equity, by text",
+                "Every column",
+                "Target",
+            ],
+            looking,
+        ),
+        f"A run of `turn` was killed with {', '.join(map(str, killed['parts_kept']))} of its "
+        f"{killed['parts']} parts written. Resumed, it equalled an unbroken run byte for byte.",
+    ]

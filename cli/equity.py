@@ -60,7 +60,8 @@ def equity(
         say(plan_text(chosen) + "\n")
     if (cost := chosen.costs[chosen.algorithm]) > _WORTH_AN_ESTIMATE:
         tell(f"{chosen.method}: about {duration(cost)} of CPU time")
-    with Progress("counting" if chosen.method == "exact" else "sampling"):
+    expected = Workers(engine.name, threads).seconds(cost)
+    with Progress("counting" if chosen.method == "exact" else "sampling", expected=expected):
         counts = answer(job, chosen.algorithm, engine, width, seed, by_hand)
     result = equity_of(job, ranges, chosen, counts, engine.name)
     if json:

@@ -15,10 +15,11 @@ from gpueq.pushfold.pack import Pack, read_pack
 from gpueq.report.export import export
 from gpueq.report.odds_plot import plot_odds
 from gpueq.report.show import show
+from gpueq.runs.estimate import Estimate
 from gpueq.showdown.batch import Batch, batch
 from gpueq.showdown.equity import Equity, equity
 from gpueq.tables.read import BulkTable, read_table
-from gpueq.tables.write import table
+from gpueq.tables.write import estimate_table, table
 from gpueq.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "BulkTable",
     "Chance",
     "Equity",
+    "Estimate",
     "GpueqError",
     "GpueqWarning",
     "InputError",
@@ -46,6 +48,7 @@ __all__ = [
     "describe_range",
     "devices",
     "equity",
+    "estimate_table",
     "export",
     "icm",
     "odds",

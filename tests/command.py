@@ -37,6 +37,8 @@ class Ran:
 def cli(capsys, monkeypatch):
     """`cli("odds", "--pot", 40)` runs the command in this process."""
     monkeypatch.setenv("COLUMNS", "100")
+    # Whether a progress line appears would depend on the clock.
+    monkeypatch.setattr("gpueq.runs.progress.QUIET_SECONDS", 3600)
 
     def call(*arguments):
         capsys.readouterr()

@@ -111,10 +111,12 @@ def audit(
     else:
         given = one_spot(stacks, 1, ante, bb_ante, rules).stacks if len(stacks) else ()
         rules |= {"ante": ante, "bb_ante": bb_ante}
-        numbered = dict(enumerate(read_chart(chart, given, rules), start=1))
+        numbered = read_chart(chart, given, rules)
     for number in spots or ():
         if number not in numbered:
-            raise InputError(f"there are spots 1 to {len(numbered)}, and no spot {number}")
+            raise InputError(
+                f"there is no spot {number}: they run from {min(numbered)} to {max(numbered)}"
+            )
 
     chosen = {number: numbered[number] for number in spots or numbered}
     sizes = {n: deals or 2 * max(FIRST_DEALS, solved_on.get(n, 0)) for n in chosen}

@@ -41,6 +41,7 @@ class Pack:
         self.summary = summary
         self._source = strategy
         self._provenance = provenance
+        self._latest: tuple[list[int], pa.Table] | None = None
         self._footer = pq.read_metadata(strategy)
 
     @cached_property
@@ -51,7 +52,10 @@ class Pack:
         """The rows of `strategy` for one spot's number."""
         if spot not in self._spots:
             raise InputError(f"the pack has spots 1 to {len(self._spots)}, and no spot {spot}")
-        rows = self._read([n for n, (a, b) in enumerate(self._row_groups) if a <= spot <= b])
+        groups = [n for n, (a, b) in enumerate(self._row_groups) if a <= spot <= b]
+        if self._latest is None or self._latest[0] != groups:  # Heads-up spots share row groups.
+            self._latest = groups, self._read(groups)
+        rows = self._latest[1]
         return rows.filter(pc.equal(rows["spot"], spot))
 
     @property
@@ -104,7 +108,7 @@ def provenance_of(pack: Pack) -> Provenance:
 
 
 def by_node(pack: Pack, number: int, column: str = "frequency") -> Floats:
-    """[nodes, 169]: a column of one spot's strategy; the rules' own frequency where none decides."""
+    """[nodes, 169]: a column of a spot's strategy; where nobody decides, the rules' frequency."""
     decisions = Decisions.of(spots_of(pack)[number])
     values = decisions.strategy(0.0)
     rows = pack.strategy_of(number)[column].to_numpy()

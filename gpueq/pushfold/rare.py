@@ -15,17 +15,19 @@ from gpueq.pushfold.decisions import Decisions
 BATCHES = 16
 _NODES_AT_ONCE = 128
 _EVERY_CLASS = -1
-_FEWEST_SEEN, _DEALS_ALONE = 40, 2048
+_FEWEST_SEEN, _DEALS_ALONE = 40, 1024
 
 # Every range is believed to hold a trace of every hand, so that any decision can be dealt for. The
 # trace is at most a millionth, and strongest for the best hands if all in, or the worst if folded.
 _RANK = np.argsort([CLASS_INDEX[name] for name in RANKING])
 _CERTAIN = 2**29
 _TRACE = np.array([512 ** (_RANK / 168), 512 ** (1 - _RANK / 168)]).round().astype(np.int64)
-# An all-in that is rarer than this is off the path of play. Several in a row could ask for more
-# aces and kings than the deck has, so it is believed to be any good hand now and then.
+# A decision that is rarer than this is off the path of play: somebody has left the chart. Its
+# all-ins may also ask for more aces than the deck has. So each is believed to be any good hand now
+# and then.
 OFF_PATH = 1e-7
 _OFF_PATH_TRACE = np.maximum(_CERTAIN / 4 * 0.5 ** (_RANK / 8), _TRACE[1]).astype(np.int64)
+_TRACES = np.vstack([_TRACE, _OFF_PATH_TRACE])  # for a fold, an all-in, and one off the path
 
 
 def rough_reach(strategy: Ints) -> Floats:
@@ -87,11 +89,11 @@ def _deal(
     seats = np.arange(game.seats)
     hero = np.frexp(nodes[:, None] + 1)[1] - 1
     all_in = nodes[:, None] + 1 - (1 << hero)
-    went = all_in >> seats & 1
+    action = (all_in >> seats & 1) * (1 + (rough_reach(strategy)[nodes, None] < OFF_PATH))
 
-    # Ranges are numbered: any two cards, then each class alone, then each node's fold and shove.
+    # Ranges are numbered: any two cards, then each class alone, then each node's three actions.
     earlier_node = (1 << seats) - 1 + (all_in & (1 << seats) - 1)
-    ranges = np.where(seats < hero, 1 + CLASSES + 2 * earlier_node + went, 0)
+    ranges = np.where(seats < hero, 1 + CLASSES + 3 * earlier_node + action, 0)
     ranges = np.where(seats == hero, 1 + classes[:, None], ranges)
     used, dealt_from = np.unique(ranges, return_inverse=True)
     weights = _weights(strategy, used)
@@ -123,10 +125,8 @@ def _deal(
 
 def _weights(strategy: Ints, ranges: Ints) -> Ints:
     """[ranges, 169]."""
-    node, went = np.divmod((ranges - 1 - CLASSES).clip(min=0), 2)
+    node, action = np.divmod((ranges - 1 - CLASSES).clip(min=0), 3)
     shoves = strategy[node].astype(np.int64) * (_CERTAIN // ALWAYS)
-    reach = rough_reach(strategy)[node] * (shoves @ CLASS_SIZE) / (_CERTAIN * COMBOS)
-    trace = np.where((went & (reach < OFF_PATH))[:, None], _OFF_PATH_TRACE, _TRACE[went])
-    acted = np.maximum(np.where(went[:, None], shoves, _CERTAIN - shoves), trace)
+    acted = np.maximum(np.where(action[:, None], shoves, _CERTAIN - shoves), _TRACES[action])
     fixed = (ranges[:, None] == 0) | (ranges[:, None] == 1 + np.arange(CLASSES))
     return np.where(ranges[:, None] > CLASSES, acted, fixed)

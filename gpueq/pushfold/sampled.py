@@ -33,7 +33,7 @@ def first_deals(tolerance_mbb: float, max_deals: int) -> int:
 
 def solving_cost(spot: Spot, deals: int) -> float:
     """Roughly: training, one audit of the same size, and the top-ups."""
-    drawn = 1.6 * float(wanted_deals(Decisions.of(spot), _effort(deals)).sum())
+    drawn = 1.8 * float(wanted_deals(Decisions.of(spot), _effort(deals)).sum())
     return 2 * deals * playout_cost(spot.players) + drawn * top_up_cost(spot.players)
 
 
@@ -122,7 +122,7 @@ class SampledSpot:
         A short first pass gives the later seats sane answers for the earlier ones to count on.
         """
         decisions = self.decisions
-        for share, deal in ((0.06, top_up), (0.5, top_up_every_class)):
+        for share, deal in ((0.06, top_up), (0.4, top_up_every_class)):
             key = key_for(self._seed, "respond", stage, share)
             wanted = wanted_deals(decisions, _effort(deals))
             drawn = wanted_deals(decisions, _effort(deals) * share)

@@ -30,8 +30,8 @@ def read_spots(path: str | PathLike[str], rules: dict[str, Any]) -> list[Spot]:
 
 def read_chart(
     path: str | PathLike[str], stacks: Sequence[float], rules: dict[str, Any]
-) -> list[Spot]:
-    """Spots with the file's ranges as their locks. Its cells overrule `rules`."""
+) -> dict[int, Spot]:
+    """Spots by number, with the file's ranges as their locks. Its cells overrule `rules`."""
     optional = ("stacks", *SPOT_COLUMNS, *_DESCRIBING)
     table = open_table(path, required=["seat", "facing", "range"], optional=optional)
     if "stacks" in table.places and stacks:
@@ -51,7 +51,10 @@ def read_chart(
             decisions, locks = charts[key]
             frequencies = read_frequencies(row.range_text("range"))
             locks.append(lock_for(decisions, row.text("seat"), row.text("facing"), frequencies))
-    return [with_locks(decisions.spot, locks) for decisions, locks in charts.values()]
+    spots = [with_locks(decisions.spot, locks) for decisions, locks in charts.values()]
+    own = [int(label) for label, _ in charts if label.isdecimal() and len(label) < 10]
+    numbers = own if len(set(own)) == len(spots) else range(1, len(spots) + 1)
+    return dict(zip(numbers, spots, strict=True))
 
 
 def _spot(row: Row, stacks: Sequence[float], rules: dict[str, Any]) -> Spot:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gpueq.text import duration
+from gpueq.text import counted, duration
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Estimate:
     seconds: float  # on this machine's CPU, even if GPUs or a cluster will do the work
 
     def __str__(self) -> str:
-        size = f"{self.rows:,} rows, about {size_text(self.bytes)}"
+        size = f"{counted(self.rows, 'row')}, about {size_text(self.bytes)}"
         if not self.seconds:
             return f"{size}, nothing left to compute"
         return f"{size}, about {duration(max(self.seconds, 1))} on this machine's CPU"

@@ -10,17 +10,22 @@ from gpueq.text import duration, printable
 QUIET_SECONDS = 1.0  # A quick job needs no progress.
 LOG_SECONDS = (5.0, 15.0, 30.0, 60.0)  # between plain lines; the last repeats
 BAR_WIDTH = 30
+PACE_SHARE = 0.003  # Less of the work than this says little about the pace.
 
 
 class Progress:
     """Shows life from a thread of its own while the `with` block runs.
 
-    `total` is the work to do, in the unit of `advance`; None if it is not known.
+    `total` is the work to do, in the unit of `advance`; None if it is not known. `expected`
+    is the seconds that it should take, which serve until there is a pace to go by.
     """
 
-    def __init__(self, label: str, total: float | None = None, shown: bool = True) -> None:
+    def __init__(
+        self, label: str, total: float | None = None, shown: bool = True, expected: float = 0
+    ) -> None:
         self.label = printable(label)
         self.total = total
+        self._expected = expected
         self._done = 0.0
         self._start = time.monotonic()
         self._first: tuple[float, float] | None = None  # (time, done) at the first advance
@@ -46,8 +51,10 @@ class Progress:
     def status(self) -> str:
         """Such as `40%, about 30 s left`."""
         now = time.monotonic()
-        if not self.total or not self._done or not self._first:
-            return f"working, {duration(now - self._start)} so far"
+        if not self.total or self._share() < PACE_SHARE or not self._first:
+            to_go = round(self._expected - (now - self._start))
+            guess = f", about {duration(to_go)} left" if to_go > 0 else ""
+            return f"working, {duration(now - self._start)} so far{guess}"
         # The first shard may have waited for the compiler, so it is left out of the pace once the
         # time since then is the better guide.
         since, before = self._first

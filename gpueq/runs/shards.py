@@ -40,10 +40,12 @@ def run_shards(
     read only a little ahead, also in this thread. `progress` labels a display of progress, which
     for an iterator needs `total_cost` to tell the time left.
     """
+    expected = 0.0
     if total_cost is None and isinstance(shards, Collection):
         total_cost = sum(shard.cost for shard in shards)
+        expected = workers.seconds(total_cost)
     waiting = iter(shards)
-    with Progress(progress or "", total_cost, shown=progress is not None) as display:
+    with Progress(progress or "", total_cost, progress is not None, expected) as display:
         first = list(islice(waiting, thread_count(workers.threads)))
         if not first:
             return []

@@ -91,7 +91,7 @@ def test_a_user_s_file_is_never_replaced(shove, tmp_path):
     [
         ("--seat BTN", "give either --stack"),
         ("--seat BTN --stack 10 --stacks 1:5", "give either --stack"),
-        ("--seat BTN --stack -3", "a stack must be from"),
+        ("--seat BTN --stack -3", "a stack is from"),
         ("--seat BB --stack 10", "never first in"),
         ("--seat LJ --stack 10 --players 3", "no seat 'LJ'"),
         ("--seat SB --stacks 0.5:3", "0.5 bb, the SB is all in from posting"),

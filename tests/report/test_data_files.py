@@ -24,7 +24,7 @@ def test_ranges_read_back_as_the_packs_spots_and_frequencies(request, tmp_path, 
     folder = request.getfixturevalue(name)
     (path,) = export(folder, "ranges", tmp_path / "ranges.csv", style=style)
     with warnings.catch_warnings(action="error"):
-        charts = read_chart(path, (), {})
+        charts = read_chart(path, (), {}).values()
     assert [str(chart) for chart in charts] == list(
         map(str, spots_of(gpueq.read_pack(folder)).values())
     )
@@ -69,7 +69,7 @@ def test_a_spreadsheet_finds_only_text(named, tmp_path):
         assert list(dict.fromkeys(row["name"] for row in csv_rows(path))) == guarded
     last = csv_rows(ranges)[-1]
     assert (last["stacks"], last["range"]) == ("[100, 100]", "'22:0.25")
-    assert [spot.name for spot in read_chart(ranges, (), {})][::2] == [NAMES[0], "Bubble"]
+    assert [spot.name for spot in read_chart(ranges, (), {}).values()][::2] == [NAMES[0], "Bubble"]
 
 
 def test_csv_has_the_packs_rows(sampled, tmp_path):
