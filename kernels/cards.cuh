@@ -32,7 +32,8 @@ struct HandLookups {
     u16 combo[52][52];
 };
 
-template <class Tables> STEP const Tables& tables_at(const u8* bytes) {
+template <class Tables>
+STEP const Tables& tables_at(const u8* bytes) {
     return *reinterpret_cast<const Tables*>(bytes);
 }
 
@@ -71,7 +72,8 @@ STEP int hand_value(const HandLookups& look, const Board& board, int combo) {
 // Every lane gets the sum.
 STEP i64 warp_sum(i64 value) {
 #pragma unroll
-    for (int distance = 16; distance; distance /= 2) value += __shfl_xor_sync(WARP, value, distance);
+    for (int distance = 16; distance; distance /= 2)
+        value += __shfl_xor_sync(WARP, value, distance);
     return value;
 }
 

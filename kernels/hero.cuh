@@ -42,16 +42,20 @@ struct Table {
 
     STEP int seat_at(int place) const { return by_depth >> 4 * place & 15; }
 
-    template <class Hands> STEP int play(Hands hands, int first, int end, int all_in) const {
+    template <class Hands>
+    STEP int play(Hands hands, int first, int end, int all_in) const {
         for (int seat = first; seat < end; ++seat) {
             const Hand hand = hands(seat);
-            all_in |= (hand.nerve < strategy[((1 << seat) - 1 + all_in) * CLASSES + hand.hand_class]) << seat;
+            all_in |=
+                (hand.nerve < strategy[((1 << seat) - 1 + all_in) * CLASSES + hand.hand_class])
+                << seat;
         }
         return all_in;
     }
 
     // A seat that folds has the value 0.
-    template <class Hands> STEP int payoff(Hands hands, int hero, int others, int own_value) const {
+    template <class Hands>
+    STEP int payoff(Hands hands, int hero, int others, int own_value) const {
         int outcome = 0, best = 0;
         for (int place = 0; place < seats; ++place) {
             const int seat = seat_at(place);
@@ -62,8 +66,10 @@ struct Table {
         return payoffs[(hero << 2 * seats) + outcome];
     }
 
-    // Only a hand that beats all the deeper ones can move the payoff, and those come in rising order.
-    template <class Hands> STEP void score(Hands hands, int hero, int all_in, Score& score) const {
+    // Only a hand that beats all the deeper ones can move the payoff, and those come in rising
+    // order.
+    template <class Hands>
+    STEP void score(Hands hands, int hero, int all_in, Score& score) const {
         const int called = play(hands, hero + 1, seats, all_in | 1 << hero) ^ 1 << hero;
         int current = score.lowest = payoff(hands, hero, called, 1), steps = 0, best = 0, done = 1;
         for (int place = 0; place < seats; ++place) {

@@ -15,15 +15,16 @@ struct Stretch {
     short size, first_row, end_row;
 };
 
+// The rows come first, so that each starts on a 64-byte boundary.
 struct BoardKinds {
-    HandKind hand[338];
     short ways[13][5][PATTERN_ROWS][32];
     short pattern_value[91][PATTERN_ROWS][32];
     short suited[STRETCHES][32];
-    Stretch stretch[STRETCHES];
-    u8 off_suit[ROWS][2];
     short plain_value[91][ROWS][32];
     short flush_value[92][STRETCHES][32];
+    HandKind hand[338];
+    Stretch stretch[STRETCHES];
+    u8 off_suit[ROWS][2];
     short category_floor[9];
 };
 
@@ -56,7 +57,8 @@ struct Part {
                 ways *= kinds.ways[rank][left >> 4 * rank & 15][row][lane];
             Showdown showdown{kinds.pattern_value[hand(player).rank_pair][row][lane]};
             for (int seat = 0; seat < players; ++seat)
-                if (seat != player) showdown.meet(kinds.pattern_value[hand(seat).rank_pair][row][lane]);
+                if (seat != player)
+                    showdown.meet(kinds.pattern_value[hand(seat).rank_pair][row][lane]);
             tally.add_pots(showdown, ways);
             if (categories) tally.add_category(kinds.category_floor, showdown.own, ways);
         }
@@ -104,17 +106,24 @@ struct Part {
 };
 
 extern "C" __global__ void __launch_bounds__(128, 4)
-matchups(const u8* __restrict__ board_kinds, const short* __restrict__ kinds,
-         const u8* __restrict__ suits, int items, int players, u64 dead, int categories,
-         i64* __restrict__ tallies) {
+    matchups(const u8* __restrict__ board_kinds, const short* __restrict__ kinds,
+             const u8* __restrict__ suits, int items, int players, u64 dead, int categories,
+             i64* __restrict__ tallies) {
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
-    for (int task = (blockIdx.x * blockDim.x + threadIdx.x) / 32; task < items * players; task += warps) {
+    for (int task = (blockIdx.x * blockDim.x + threadIdx.x) / 32; task < items * players;
+         task += warps) {
         const int item = task / players, player = task % players;
-        const Part part{tables_at<BoardKinds>(board_kinds), kinds + item * players, players, player,
-                        lane, categories != 0};
+        const Part part{tables_at<BoardKinds>(board_kinds),
+                        kinds + item * players,
+                        players,
+                        player,
+                        lane,
+                        categories != 0};
         Tally tally;
-        if (suits[item] == NO_FLUSH) part.without_flushes(dead, tally);
-        else part.flushes(dead, suits[item], tally);
+        if (suits[item] == NO_FLUSH)
+            part.without_flushes(dead, tally);
+        else
+            part.flushes(dead, suits[item], tally);
         tally.write(tallies + i64(task) * TALLY);
     }
 }

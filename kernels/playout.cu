@@ -1,8 +1,8 @@
 // Push/fold deals, each scored for every class of every seat. A block takes eight deals at a time.
 //
-// Eight threads deal; a thread for each hero of each deal plays it out; a thread for each class adds
-// up. A seat's first-in node is the hot one, so its sums stay in registers for the whole launch. The
-// other nodes get coalesced integer atomics, whose rate in L2 should limit it.
+// Eight threads deal; a thread for each hero of each deal plays it out; a thread for each class
+// adds up. A seat's first-in node is the hot one, so its sums stay in registers for the whole
+// launch. The other nodes get coalesced integer atomics, whose rate in L2 should limit it.
 #include "hero.cuh"
 
 constexpr int TILE = 8, MOST_HEROES = CLASS_THREADS / TILE;
@@ -37,9 +37,10 @@ STEP void deal_one(const HandLookups& look, u64 key, int others, Deal& deal) {
 
 // `rotations` has four bits for each seat, and they add up to MOST_HEROES at most.
 extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 2)
-playout(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookups, int seats,
-        u64 by_depth, const int* __restrict__ payoffs, const u16* __restrict__ strategy,
-        int fold_varies, u64 rotations, u64 key, i64 first, int deal_count, u64* __restrict__ sums) {
+    playout(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookups, int seats,
+            u64 by_depth, const int* __restrict__ payoffs, const u16* __restrict__ strategy,
+            int fold_varies, u64 rotations, u64 key, i64 first, int deal_count,
+            u64* __restrict__ sums) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const ClassLookups& classes = tables_at<ClassLookups>(class_lookups);
     const Table table{seats, by_depth, payoffs, strategy, fold_varies != 0};
@@ -77,7 +78,8 @@ playout(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookup
             for (int seat = 0; seat < MOST_PLAYERS; ++seat) {
                 for (const int end = row + (rotations >> 4 * seat & 15); row < end; ++row) {
                     const Score& score = scores[row][deal];
-                    const Sums more{planes.live(), planes.all_in(score), planes.live() * score.fold};
+                    const Sums more{planes.live(), planes.all_in(score),
+                                    planes.live() * score.fold};
                     if (faced[row][deal]) {
                         more.add_to(sums, (1 << seat) - 1 + faced[row][deal], hand_class);
                     } else {
@@ -92,5 +94,6 @@ playout(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookup
     }
 #pragma unroll
     for (int seat = 0; seat < MOST_PLAYERS; ++seat)
-        if (seat < seats && hand_class < CLASSES) first_in[seat].add_to(sums, (1 << seat) - 1, hand_class);
+        if (seat < seats && hand_class < CLASSES)
+            first_in[seat].add_to(sums, (1 << seat) - 1, hand_class);
 }

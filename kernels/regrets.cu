@@ -3,11 +3,12 @@
 #include "hero.cuh"
 
 extern "C" __global__ void __launch_bounds__(128)
-regrets(int nodes, const u8* __restrict__ is_free, double deal_weight, double average_weight,
-        u64* __restrict__ sums, u16* __restrict__ strategy, double* __restrict__ regret,
-        double* __restrict__ average) {
+    regrets(int nodes, const u8* __restrict__ is_free, double deal_weight, double average_weight,
+            u64* __restrict__ sums, u16* __restrict__ strategy, double* __restrict__ regret,
+            double* __restrict__ average) {
     const int cells = nodes * CLASSES;
-    for (int cell = blockIdx.x * blockDim.x + threadIdx.x; cell < cells; cell += gridDim.x * blockDim.x) {
+    for (int cell = blockIdx.x * blockDim.x + threadIdx.x; cell < cells;
+         cell += gridDim.x * blockDim.x) {
         const int node = cell / CLASSES;
         u64* sum = sums + node * 3 * CLASSES + cell % CLASSES;
         const double edge = double(i64(sum[ALL_IN * CLASSES] - sum[FOLD * CLASSES])) * deal_weight;
@@ -17,6 +18,7 @@ regrets(int nodes, const u8* __restrict__ is_free, double deal_weight, double av
         average[cell] += average_weight * played;
         const double all_in = max(regret[cell] += (1 - played) * edge, 0.0);
         const double fold = max(regret[cells + cell] -= played * edge, 0.0);
-        if (is_free[node] && all_in + fold > 0) strategy[cell] = u16(all_in / (all_in + fold) * ALWAYS + 0.5);
+        if (is_free[node] && all_in + fold > 0)
+            strategy[cell] = u16(all_in / (all_in + fold) * ALWAYS + 0.5);
     }
 }

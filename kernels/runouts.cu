@@ -26,12 +26,13 @@ STEP void show_down(const HandLookups& look, const short* hands, int players, in
 }
 
 extern "C" __global__ void __launch_bounds__(128, 4)
-runouts(const u8* __restrict__ hand_lookups, const short* __restrict__ all_hands,
-        const u64* __restrict__ boards, const u64* __restrict__ dead, int items, int players,
-        i64* __restrict__ tallies) {
+    runouts(const u8* __restrict__ hand_lookups, const short* __restrict__ all_hands,
+            const u64* __restrict__ boards, const u64* __restrict__ dead, int items, int players,
+            i64* __restrict__ tallies) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
-    for (int task = (blockIdx.x * blockDim.x + threadIdx.x) / 32; task < items * players; task += warps) {
+    for (int task = (blockIdx.x * blockDim.x + threadIdx.x) / 32; task < items * players;
+         task += warps) {
         const int item = task / players, player = task % players;
         const short* hands = all_hands + item * players;
         const int missing = 5 - __popcll(boards[item]);
@@ -40,7 +41,8 @@ runouts(const u8* __restrict__ hand_lookups, const short* __restrict__ all_hands
 
         Tally tally;
         if (missing == 0) {
-            if (lane == 0) show_down(look, hands, players, player, read_board(look, boards[item]), tally);
+            if (lane == 0)
+                show_down(look, hands, players, player, read_board(look, boards[item]), tally);
         } else {
             u64 drawn = lowest_cards(deck, missing - 1);
             do {

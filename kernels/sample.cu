@@ -1,8 +1,8 @@
 // Sampled showdowns: a warp for each item. Each lane deals one board, and then one deal at a time.
 //
-// The boards pass round the warp by shuffles, so all lanes read the same 182-byte row of values.
-// A deal's counts are packed in two registers a player, and are weighted and summed over the warp
-// once for 1,024 showdowns. There is no atomic. Integer issue should limit it.
+// A lane fetches by shuffle just the boards that its deal misses, so few lanes idle even at a full
+// table. A deal's counts are packed in three registers a player, and are weighted and summed over
+// the warp once for all its boards. There is no atomic. Integer issue should limit it.
 #include "dealing.cuh"
 
 constexpr int BOARDS = 32;
@@ -15,7 +15,8 @@ struct Counts {
 
     STEP i64 column(int index) const {
         if (index == SHARE) return pots >> 12;
-        return index < SHARE ? pots >> 6 * index & 63 : categories >> 6 * (index - FIRST_CATEGORY) & 63;
+        return index < SHARE ? pots >> 6 * index & 63
+                             : categories >> 6 * (index - FIRST_CATEGORY) & 63;
     }
 };
 
@@ -39,9 +40,9 @@ STEP void show_down(const HandLookups& look, const Board& board, const int* hand
 }
 
 extern "C" __global__ void __launch_bounds__(128, 3)
-sample(const u8* __restrict__ hand_lookups, const u8* __restrict__ range_tables, int players,
-       u64 known, u64 dead, u64 key, i64 first, int items, int deals, double scale, int by_hand,
-       i64* __restrict__ tallies, i64* __restrict__ showdowns, i64* __restrict__ dealt) {
+    sample(const u8* __restrict__ hand_lookups, const u8* __restrict__ range_tables, int players,
+           u64 known, u64 dead, u64 key, i64 first, int items, int deals, double scale, int by_hand,
+           i64* __restrict__ tallies, i64* __restrict__ showdowns, i64* __restrict__ dealt) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const Range* ranges = &tables_at<Range>(range_tables);
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
@@ -62,14 +63,18 @@ sample(const u8* __restrict__ hand_lookups, const u8* __restrict__ range_tables,
                 EACH_PLAYER(player) hands[player] = player == turn ? combo : hands[player];
             }
 
+            u32 missed = 0;  // The boards that hold none of the deal's cards.
+            for (int from = 0; from < BOARDS; ++from)
+                missed |= u32(!(__shfl_sync(WARP, own_board.cards, from) & gone)) << from;
+            missed = importance == 0 ? 0 : missed;
+            const int live = __popc(missed);
+
             Counts counts[MOST_PLAYERS];
-            int live = 0;
-            for (int from = 0; from < BOARDS; ++from) {
+            for (; __any_sync(WARP, missed != 0); missed &= missed - 1) {
+                const int from = max(__ffs(missed) - 1, 0);
                 const int both = __shfl_sync(WARP, own_board.pattern * 4 + own_board.suit, from);
                 const Board board{__shfl_sync(WARP, own_board.cards, from), both / 4, both % 4};
-                if (importance == 0 || board.cards & gone) continue;
-                show_down(look, board, hands, players, counts);
-                ++live;
+                if (missed) show_down(look, board, hands, players, counts);
             }
             item_showdowns += warp_sum(live);
 

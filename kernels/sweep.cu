@@ -20,9 +20,11 @@ struct Opponent {
     u64 up_to[MOST_LEVELS];
 };
 
-STEP int level_of(const HandLookups& look, const LevelLookups& order, const Board& board, int combo) {
+STEP int level_of(const HandLookups& look, const LevelLookups& order, const Board& board,
+                  int combo) {
     const int suited = ranks_in(board.cards, board.suit);
-    const int below_flush = order.plain_levels[board.pattern][0], flushes = order.flush_levels[suited][0];
+    const int below_flush = order.plain_levels[board.pattern][0],
+              flushes = order.flush_levels[suited][0];
     const int plain = order.plain[board.pattern][look.rank_pair[combo]];
     const int flush = order.flush[suited][look.holding[board.suit][combo]];
     if (flush > flushes) return flush + order.plain_levels[board.pattern][1];
@@ -68,7 +70,8 @@ struct Met {
 STEP Met meet(const Opponent& opponent, int a, int b, int level) {
     // The opponent's copy of this very hand is about to be taken out for both cards.
     const u64 below = opponent.up_to[level - 1], same_hand = opponent.weight[a][b];
-    Met met{below, opponent.up_to[level] - below + same_hand, opponent.up_to[MOST_LEVELS - 1] + same_hand};
+    Met met{below, opponent.up_to[level] - below + same_hand,
+            opponent.up_to[MOST_LEVELS - 1] + same_hand};
     for (int held = 0; held < 2; ++held) {
         const int card = held ? b : a;
 #pragma unroll 4
@@ -84,10 +87,10 @@ STEP Met meet(const Opponent& opponent, int a, int b, int level) {
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS, 2)
-sweep(const u8* __restrict__ hand_lookups, const u8* __restrict__ level_lookups,
-      const u64* __restrict__ boards, const u64* __restrict__ times, int groups, int group_size,
-      int slices, const short* __restrict__ hands, int hand_count, const u32* __restrict__ weights,
-      int categories, int bins, u64* __restrict__ sums) {
+    sweep(const u8* __restrict__ hand_lookups, const u8* __restrict__ level_lookups,
+          const u64* __restrict__ boards, const u64* __restrict__ times, int groups, int group_size,
+          int slices, const short* __restrict__ hands, int hand_count,
+          const u32* __restrict__ weights, int categories, int bins, u64* __restrict__ sums) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const LevelLookups& order = tables_at<LevelLookups>(level_lookups);
     __shared__ Opponent opponent;

@@ -34,11 +34,11 @@ STEP void deal_one(const HandLookups& look, const Range* ranges, const int* orde
 }
 
 extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
-top_up(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookups, int seats,
-       u64 by_depth, const int* __restrict__ payoffs, const u16* __restrict__ strategy,
-       int fold_varies, const u8* __restrict__ range_tables, const int* __restrict__ nodes,
-       const int* __restrict__ order, const int* __restrict__ dealt_from,
-       const u64* __restrict__ keys, int items, int deal_count, double* __restrict__ sums) {
+    top_up(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookups, int seats,
+           u64 by_depth, const int* __restrict__ payoffs, const u16* __restrict__ strategy,
+           int fold_varies, const u8* __restrict__ range_tables, const int* __restrict__ nodes,
+           const int* __restrict__ order, const int* __restrict__ dealt_from,
+           const u64* __restrict__ keys, int items, int deal_count, double* __restrict__ sums) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const ClassLookups& classes = tables_at<ClassLookups>(class_lookups);
     const Table table{seats, by_depth, payoffs, strategy, fold_varies != 0};
@@ -53,7 +53,8 @@ top_up(const u8* __restrict__ hand_lookups, const u8* __restrict__ class_lookups
             const int tile = min(CLASS_THREADS, deal_count - start);
             if (own < tile) {
                 deal_one(look, &tables_at<Range>(range_tables), order + item * seats,
-                         dealt_from + item * seats, seats, hero, word(keys[item], start + own), deals[own]);
+                         dealt_from + item * seats, seats, hero, word(keys[item], start + own),
+                         deals[own]);
                 const auto hands = [&](int seat) { return deals[own].hands[seat]; };
                 if (deals[own].importance != 0) table.score(hands, hero, all_in, scores[own]);
             }

@@ -40,14 +40,14 @@ HAND_KINDS = len(_KIND_KEYS)
 class BoardKinds(NamedTuple):
     """A *stretch* is 32 sets of suited ranks, and has a row for each set of off-suit ranks."""
 
-    hand: Ints  # int16 [338, 5]: low rank, high rank, rank pair, holding, the holding's ranks
     ways: Ints  # int16 [13, 5, 193, 32]: to draw a pattern's cards of a rank, by how many are left
     pattern_value: Ints  # int16 [91, 193, 32]
     suited: Ints  # int16 [73, 32]: by stretch
-    stretch: Ints  # int16 [73, 3]: cards in the suit, first row, end row
-    off_suit: Ints  # uint8 [1159, 2]: by row, NO_RANK for a card that the board lacks
     plain_value: Ints  # int16 [91, 1159, 32]
     flush_value: Ints  # int16 [92, 73, 32]
+    hand: Ints  # int16 [338, 5]: low rank, high rank, rank pair, holding, the holding's ranks
+    stretch: Ints  # int16 [73, 3]: cards in the suit, first row, end row
+    off_suit: Ints  # uint8 [1159, 2]: by row, NO_RANK for a card that the board lacks
     category_floor: Ints  # int16 [9]
 
 

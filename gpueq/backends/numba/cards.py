@@ -85,20 +85,28 @@ def mask_of(cards: Ints, first: int, end: int) -> int:
 def live_weight(ranges: RangeTables, row: int, cards: Ints, dealt: int) -> int:
     """A range's weight less the combos that hold a dealt card; those that hold two count once."""
     live: int = ranges.total[row]
-    for index in range(dealt):
-        card = cards[unsigned(index)]
-        live -= ranges.card[row, card]
-        for earlier in range(index):
-            live += ranges.pair[row, card, cards[unsigned(earlier)]]
+    for hand in range(0, dealt, 2):
+        a, b = cards[unsigned(hand)], cards[unsigned(hand + 1)]
+        with_a, with_b = ranges.pair[row, a], ranges.pair[row, b]
+        live += with_a[b] - ranges.card[row, a] - ranges.card[row, b]
+        for earlier in range(0, hand, 2):
+            c, d = cards[unsigned(earlier)], cards[unsigned(earlier + 1)]
+            live += signed(with_a[c]) + with_a[d] + with_b[c] + with_b[d]
     return live
 
 
 @step
 def draw_hand(
-    look: HandLookups, ranges: RangeTables, row: int, key: Any, turn: int, gone: int, cards: Ints
+    look: HandLookups,
+    ranges: RangeTables,
+    row: int,
+    key: Any,
+    turn: int,
+    gone: int,
+    cards: Ints,
+    dealt: int,
 ) -> tuple[int, float]:
-    """A live combo and its importance, which is 0 if none is left. Adds the combo to `cards`."""
-    dealt = bit_count(gone)
+    """A live combo and its importance, which is 0 if none is left. It joins the `dealt` cards."""
     live, importance = -1, 1.0
     if not ranges.uniform[row]:
         live = live_weight(ranges, row, cards, dealt)
@@ -125,5 +133,5 @@ def draw_hand(
             weight = ranges.pair[row, look.cards[combo, 0], look.cards[combo, 1]]
             left -= weight * (look.mask[combo] & gone == 0)
             index += 1
-    cards[dealt], cards[dealt + 1] = look.cards[combo, 0], look.cards[combo, 1]
+    cards[unsigned(dealt)], cards[unsigned(dealt + 1)] = look.cards[combo, 0], look.cards[combo, 1]
     return combo, importance

@@ -122,7 +122,9 @@ def _sample(
             deal_key, gone, importance = word(item_key, LANES + deal), 0, 1.0
             for player in range(players):
                 row = unsigned(player)
-                combo, live_share = draw_hand(look, ranges, row, deal_key, player, gone, cards)
+                combo, live_share = draw_hand(
+                    look, ranges, row, deal_key, player, gone, cards, 2 * player
+                )
                 importance *= live_share
                 if importance == 0:
                     break

@@ -70,12 +70,15 @@ def _deal(
     """Fill `hands` by seat, and the planes. Returns the deal's importance."""
     cards = scratch(np.uint8, 32)
     combos = scratch(np.uint16, 10)
-    gone, importance, own_cards = 0, 1.0, 0
+    gone, dealt, importance, own_cards = 0, 0, 1.0, 0
     for turn in range(len(order)):
         seat, row = order[turn], dealt_from[turn]
         combos[seat] = 0
         if row >= 0:
-            combo, live_share = draw_hand(look, ranges, unsigned(row), key, turn, gone, cards)
+            combo, live_share = draw_hand(
+                look, ranges, unsigned(row), key, turn, gone, cards, dealt
+            )
+            dealt += 2
             importance *= live_share
             if importance == 0:
                 return 0.0
