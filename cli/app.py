@@ -1,5 +1,6 @@
 """The `gpueq` command: gathers the subcommands, and turns failures into a line and an exit code."""
 
+import io
 import os
 import sys
 import warnings
@@ -11,7 +12,7 @@ from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.version import VERSION
 
 from . import audit, calculators, charts, devices, equity, ranges, reports, shove, tables
-from .printing import tell
+from .printing import SPELLED_OUT, tell
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for module in (charts, audit, reports, equity, tables, shove, calculators, ranges, devices):
@@ -62,6 +63,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # A spot's name, or a plain ±, may be more than the output's encoding can spell.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors=SPELLED_OUT)
     code = run(sys.argv[1:])
     if code == 130:
         tell("interrupted")

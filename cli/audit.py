@@ -36,7 +36,7 @@ def audit(
     payouts: o.PayoutsOption = "",
     max_all_ins: o.MaxAllInsOption = None,
     spot: Annotated[
-        list[int] | None, typer.Option(help="Only the spot of this number. Repeatable.")
+        list[str] | None, typer.Option(metavar="ID_OR_NAME", help="Only this spot. Repeatable.")
     ] = None,
     pure: Annotated[bool, typer.Option("--pure", help="Round mixed hands first.")] = False,
     deals: Annotated[

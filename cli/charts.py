@@ -10,9 +10,10 @@ from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.numbers import parse_number
 from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions
 from gpueq.pushfold.charts import chart_spots, one_spot, spot_rules
+from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.locks import apply_locks
-from gpueq.pushfold.pack import Pack, spots_of
-from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD
+from gpueq.pushfold.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
+from gpueq.pushfold.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.overview import one_spot_overview, pack_overview
 from gpueq.runs.workers import Workers
 from gpueq.text import counted
@@ -140,16 +141,24 @@ def _run(run: ChartRun, dry_run: bool) -> Pack:
 def _close(pack: Pack, output: Path | None) -> None:
     """Say what to type next, and exit with 3 if a spot missed its tolerance."""
     spots = spots_of(pack)
-    if any(sorted(spot.stacks)[-2] > DEEPEST_FOR_PUSH_FOLD for spot in spots.values()):
+    if any(spot.is_deep for spot in spots.values()):
         say(DEEP_STACK_NOTE)
     if output is None:
         say("\nAdd -o DIR to keep every decision, for `gpueq show` and `gpueq export`.")
     else:
-        folder = shlex.quote(str(output))
-        number = min(spots, key=lambda number: abs(spots[number].stacks[0] - 10))
-        which = f" --spot {number}" if len(spots) > 1 else ""
-        say(f"\nWrote {output / 'summary.parquet'} and {output / 'strategy.parquet'}. Next:")
-        say(f"  gpueq show {folder}{which} --seat {spots[number].seats[-3:][0]}")
-        say(f"  gpueq export {folder} --format html -o charts.html")
+        say(f"\nWrote {output / SUMMARY_FILE} and {output / STRATEGY_FILE}.")
+        _suggest_commands(spots, output)
     if not pack.converged:
         raise typer.Exit(3)
+
+
+def _suggest_commands(spots: dict[int, Spot], output: Path) -> None:
+    """With a chart that exists: near 10 bb, and the button's if it has a decision."""
+    folder = shlex.quote(f"./{output}" if str(output).startswith("-") else str(output))
+    for number, spot in sorted(spots.items(), key=lambda each: abs(each[1].stacks[0] - 10)):
+        decisions = Decisions.of(spot)
+        if deciding := sorted(set(decisions.seat[decisions.nodes].tolist())):
+            which = f" --spot {number}" if len(spots) > 1 else ""
+            say(f"Next:\n  gpueq show {folder}{which} --seat {spot.seats[deciding[-3:][0]]}")
+            say(f"  gpueq export {folder} --format html -o charts.html")
+            return

@@ -1,11 +1,23 @@
 """Results go to standard output, all else to standard error. Text is never taken as markup."""
 
+import codecs
 import json
 import sys
 
 from rich.console import Console, RenderableType
 
 from gpueq.text import printable
+
+SPELLED_OUT = "gpueq-spelled-out"
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].replace("±", "+/-")
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+codecs.register_error(SPELLED_OUT, _spell_out)
 
 
 def say(result: RenderableType = "") -> None:

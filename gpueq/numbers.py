@@ -1,8 +1,11 @@
 """Numbers, lists and series as people type them."""
 
 import math
+import operator
 import re
+from contextlib import suppress
 from decimal import Decimal
+from typing import Any
 
 from gpueq.errors import InputError
 
@@ -13,6 +16,28 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | 
 def parse_number(text: str, what: str) -> float:
     """A finite number; `12.5%` is 0.125. `what` names it in an error."""
     return float(_decimal(text, what))
+
+
+def as_number(value: Any, what: str) -> float:
+    """A caller's argument as a plain finite float, whether it is Python's, NumPy's or text."""
+    if isinstance(value, str):
+        return parse_number(value, what) + 0.0
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{what}: {value!r:.40} is not a number") from None
+    if not math.isfinite(number):
+        raise InputError(f"{what}: {number} is not a number")
+    return number + 0.0  # No negative zero.
+
+
+def as_whole(value: Any, what: str) -> int:
+    """As `as_number`, for a count or a seed. `1e6` will do."""
+    with suppress(TypeError):
+        return operator.index(value)  # A float would round a long seed.
+    if not (number := as_number(value, what)).is_integer():
+        raise InputError(f"{what}: {number:g} is not a whole number")
+    return int(number)
 
 
 def parse_list(text: str, what: str) -> list[float]:

@@ -12,14 +12,15 @@ from gpueq.arrays import Floats
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
+from gpueq.numbers import as_number, as_whole
 from gpueq.pushfold.chart_run import MAX_DEALS
-from gpueq.pushfold.charts import one_spot, spot_rules
+from gpueq.pushfold.charts import amounts, spot_rules
 from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.heads_up import HeadsUp
 from gpueq.pushfold.pack import Pack, by_node, read_pack, spots_of
 from gpueq.pushfold.sampled import FIRST_DEALS, SampledSpot, solving_cost
 from gpueq.pushfold.solution import Solution
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.spot import Spot, spots_called
 from gpueq.pushfold.spots_file import read_chart
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
@@ -82,7 +83,7 @@ def audit(
     ante_first: bool = False,
     payouts: Sequence[float] = (),
     max_all_ins: int | None = None,
-    spots: Sequence[int] | None = None,
+    spots: int | str | Sequence[int | str] | None = None,
     pure: bool = False,
     deals: int | None = None,
     seed: int = DEFAULT_SEED,
@@ -93,15 +94,17 @@ def audit(
     """Audit a pack, a pack's folder, or a table with the columns `seat`, `facing` and `range`.
 
     A table's spot comes from `stacks` and the rules after it, and decisions that it leaves out are
-    solved. `spots` picks a pack's spots by number. `pure` rounds mixed hands first. `deals`
+    solved. `spots` picks spots by number or name. `pure` rounds mixed hands first. `deals`
     defaults to twice what a spot was solved on.
     """
-    if deals is not None and deals < _FEWEST_DEALS:
+    stacks, seed = amounts(stacks, "stacks"), as_whole(seed, "seed")
+    ante, bb_ante = as_number(ante, "ante"), as_number(bb_ante, "big-blind ante")
+    if deals is not None and (deals := as_whole(deals, "deals")) < _FEWEST_DEALS:
         raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")
     rules = spot_rules(small_blind, ante_first, payouts, max_all_ins)
     pack, solved_on = None, {}
     if isinstance(chart, Pack) or Path(chart).is_dir():
-        if len(stacks) or ante or bb_ante or any(rules.values()) or small_blind is not None:
+        if stacks or ante or bb_ante or any(rules.values()) or small_blind is not None:
             raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
         pack = chart if isinstance(chart, Pack) else read_pack(chart)
         numbered = spots_of(pack)
@@ -109,16 +112,10 @@ def audit(
             zip(*pack.summary.select(["spot", "deals"]).to_pydict().values(), strict=True)
         )
     else:
-        given = one_spot(stacks, 1, ante, bb_ante, rules).stacks if len(stacks) else ()
-        rules |= {"ante": ante, "bb_ante": bb_ante}
-        numbered = read_chart(chart, given, rules)
-    for number in spots or ():
-        if number not in numbered:
-            raise InputError(
-                f"there is no spot {number}: they run from {min(numbered)} to {max(numbered)}"
-            )
+        numbered = read_chart(chart, stacks, rules | {"ante": ante, "bb_ante": bb_ante})
 
-    chosen = {number: numbered[number] for number in spots or numbered}
+    wanted = [] if spots is None else np.ravel(np.array(spots, object)).tolist()
+    chosen = {n: numbered[n] for each in wanted for n in spots_called(numbered, each)} or numbered
     sizes = {n: deals or 2 * max(FIRST_DEALS, solved_on.get(n, 0)) for n in chosen}
     costs = {
         n: solving_cost(spot, sizes[n]) * (spot.players > 2) + 0.01 for n, spot in chosen.items()
@@ -126,7 +123,7 @@ def audit(
     shards = (
         Shard(
             str(n),
-            partial(_audit, n, spot, by_node(pack, n) if pack else None, pure, sizes[n], int(seed)),
+            partial(_audit, n, spot, by_node(pack, n) if pack else None, pure, sizes[n], seed),
             costs[n],
         )
         for n, spot in chosen.items()

@@ -1,7 +1,6 @@
 """Solving many spots as one run: planned, in shards, resumable, and written as a pack."""
 
 import hashlib
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
@@ -14,8 +13,9 @@ import pyarrow.parquet as pq
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError, warn
+from gpueq.numbers import as_number, as_whole
 from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.heads_up import HeadsUp
+from gpueq.pushfold.heads_up import TARGET_MBB, HeadsUp
 from gpueq.pushfold.pack import KIND, STRATEGY_FILE, SUMMARY_FILE, Pack, read_pack
 from gpueq.pushfold.rows import CONVENTIONS, STRATEGY, SUMMARY, numbered, solution_rows
 from gpueq.pushfold.sampled import SampledSpot, first_deals, solving_cost
@@ -45,14 +45,15 @@ class SolverOptions:
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        if not (math.isfinite(self.tolerance_mbb) and self.tolerance_mbb > 0):
+        object.__setattr__(self, "tolerance_mbb", as_number(self.tolerance_mbb, "the tolerance"))
+        for field in ("max_deals", "seed"):
+            object.__setattr__(self, field, as_whole(getattr(self, field), field))
+        if self.tolerance_mbb <= 0:
             raise InputError(f"the tolerance must be more than 0 mbb, not {self.tolerance_mbb:g}")
-        if not self.max_deals >= _FEWEST_MAX_DEALS:
+        if self.max_deals < _FEWEST_MAX_DEALS:
             raise InputError(
                 f"max deals must be {_FEWEST_MAX_DEALS:,} or more, not {self.max_deals}"
             )
-        for field, kind in (("tolerance_mbb", float), ("max_deals", int), ("seed", int)):
-            object.__setattr__(self, field, kind(getattr(self, field)))
 
 
 class _Group(NamedTuple):
@@ -73,6 +74,10 @@ class ChartRun:
 
     def __post_init__(self) -> None:
         check_spot_count(len(self.spots))
+        for spot in self.spots:
+            # Every strategy would be an equilibrium, and the chart would show the first guess.
+            if spot.payouts[: spot.players] == spot.payouts[:1] * spot.players != ():
+                raise InputError(f"every player gets the same prize, so no play matters: {spot}")
 
     def estimate(self) -> Estimate:
         """Refuses what `run` would refuse, and writes nothing."""
@@ -94,10 +99,14 @@ class ChartRun:
             self._run_in_folder(self.output, label) if self.output else self._run_in_memory(label)
         )
         if not pack.converged:
-            missed = {row["spot"] for row in pack.summary.to_pylist() if not row["converged"]}
+            rows = pack.summary.to_pylist()
+            missed = {row["spot"]: row["method"] for row in rows if not row["converged"]}
+            mend = "raise --max-deals"
+            if "sampled" not in missed.values():
+                mend = f"two seats are solved to {TARGET_MBB:g} mbb"
             warn(
                 f"{len(missed)} of {len(self.spots)} spots missed the tolerance of "
-                f"{self.options.tolerance_mbb:g} mbb, and have converged = false: raise --max-deals"
+                f"{self.options.tolerance_mbb:g} mbb, and have converged = false: {mend}"
             )
         return pack
 

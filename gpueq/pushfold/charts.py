@@ -6,16 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
-from gpueq.numbers import LONGEST_SERIES, parse_list, parse_series
+from gpueq.numbers import LONGEST_SERIES, as_number, as_whole, parse_list, parse_series
 from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions, check_spot_count
 from gpueq.pushfold.locks import apply_locks
 from gpueq.pushfold.pack import Pack
 from gpueq.pushfold.seats import seat_names
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.spot import LARGEST_STACK, Spot
 from gpueq.pushfold.spots_file import read_spots
 from gpueq.runs.workers import Workers
 
@@ -98,12 +96,14 @@ def solve(
 
 
 def spot_rules(
-    small_blind: float | None, ante_first: bool, payouts: Iterable[float] | str, most: int | None
+    small_blind: float | None, ante_first: bool, payouts: Series | None, most: int | None
 ) -> dict[str, Any]:
     """The fields of a Spot that a request sets for all of its spots."""
-    prizes = parse_list(payouts, "payouts") if isinstance(payouts, str) and payouts else payouts
-    rules = {"ante_first": bool(ante_first), "payouts": tuple(prizes), "max_all_ins": most}
-    return rules if small_blind is None else rules | {"small_blind": small_blind}
+    prizes = amounts(payouts, "payouts")
+    rules: dict[str, Any] = {"ante_first": bool(ante_first), "payouts": prizes, "max_all_ins": most}
+    if small_blind is not None:
+        rules["small_blind"] = as_number(small_blind, "small blind")
+    return rules
 
 
 def chart_spots(
@@ -137,19 +137,29 @@ def one_spot(
     bb_ante: float,
     rules: dict[str, Any],
 ) -> Spot:
-    if not 0 < big_blind < np.inf:
-        raise InputError(f"the big blind must be more than 0, not {big_blind:g}")
-    chips = parse_list(stacks, "stacks") if isinstance(stacks, str) else _numbers(stacks, "stacks")
+    if (unit := as_number(big_blind, "the big blind")) <= 0:
+        raise InputError(f"the big blind must be more than 0, not {unit:g}")
     if "small_blind" in rules:
-        rules = rules | {"small_blind": rules["small_blind"] / big_blind}
-    depths = tuple(stack / big_blind for stack in chips)
-    return Spot(depths, ante / big_blind, bb_ante / big_blind, **rules)
+        rules = rules | {"small_blind": rules["small_blind"] / unit}
+    depths = tuple(stack / unit for stack in amounts(stacks, "stacks"))
+    if unit == 1 and max(depths, default=0) > LARGEST_STACK:
+        raise InputError(
+            f"a stack is at most {LARGEST_STACK:,g} bb, not {max(depths):g}: "
+            "for stacks in chips, give --big-blind"
+        )
+    antes = as_number(ante, "ante") / unit, as_number(bb_ante, "big-blind ante") / unit
+    return Spot(depths, *antes, **rules)
 
 
 def equal_stacks(players: float, stack: float) -> tuple[float, ...]:
-    if not float(players).is_integer():
-        raise InputError(f"players: {players:g} is not a whole number")
-    return (stack,) * len(seat_names(int(players)))
+    return (stack,) * len(seat_names(as_whole(players, "players")))
+
+
+def amounts(given: Series | None, what: str) -> tuple[float, ...]:
+    """A seat's or a place's each, so unlike a series they may repeat."""
+    if isinstance(given, str):
+        return tuple(parse_list(given, what)) if given else ()
+    return () if given is None else tuple(_numbers(given, what))
 
 
 def series(given: Series, what: str) -> list[float]:
@@ -160,15 +170,13 @@ def series(given: Series, what: str) -> list[float]:
 
 def _numbers(given: float | Iterable[float], what: str) -> list[float]:
     numbers = []
-    for value in given if isinstance(given, Iterable) else [given]:
-        try:
-            numbers.append(float(value))
-        except (TypeError, ValueError):
-            raise InputError(f"{what}: {value!r} is not a number") from None
+    is_scalar_array = getattr(given, "ndim", None) == 0  # It claims to be iterable, and is not.
+    for value in given if isinstance(given, Iterable) and not is_scalar_array else [given]:
+        numbers.append(as_number(value, what))
         if len(numbers) > LONGEST_SERIES:
             raise InputError(f"{what}: there are more than the limit of {LONGEST_SERIES:,} values")
     return numbers
 
 
-def _listed(locks: Sequence[str]) -> Sequence[str]:
-    return [locks] if isinstance(locks, str) else locks
+def _listed(locks: Sequence[str] | None) -> Sequence[str]:
+    return [locks] if isinstance(locks, str) else list(() if locks is None else locks)

@@ -17,6 +17,7 @@ from gpueq.showdown.preflop import class_matchups
 SB, BB = 0, 2  # The node between them is the big blind's walk.
 TARGET_MBB = 1e-4
 _ROUNDS_A_CHECK, _MOST_CHECKS = 50, 1000
+_ANY_TWO = np.ones(CLASSES)
 
 
 class HeadsUp:
@@ -33,14 +34,13 @@ class HeadsUp:
 
     def solve(self) -> list[Solution]:
         strategy = np.array([decisions.strategy(0.5) for decisions in self.decisions])
-        strategy[:, [SB, BB]] = self._equilibrium(strategy[:, [SB, BB]].swapaxes(0, 1)).swapaxes(
-            0, 1
-        )
-        solutions = self.measure(strategy)
-        for solution in solutions:
-            if not solution.frequency[SB].any() and solution.decisions.free[BB]:
-                solution.frequency[BB] = solution.ev_all_in[BB] > solution.ev_fold[BB]
-        return solutions
+        start = strategy[:, [SB, BB]].swapaxes(0, 1)
+        strategy[:, [SB, BB]] = self._equilibrium(start).swapaxes(0, 1)
+        for own, decisions, payoffs in zip(strategy, self.decisions, self.results, strict=True):
+            # Against a shove that never comes, no regret moves the call from where it began.
+            if not own[SB].any() and decisions.free[BB]:
+                own[BB] = self._edge(1, _ANY_TWO[None], payoffs[None])[0] > 0
+        return self.measure(strategy)
 
     def measure(self, strategies: Floats) -> list[Solution]:
         """For strategies [spots, 3, 169]."""
@@ -99,7 +99,7 @@ class HeadsUp:
         dealt, shoves = self.chances[0].sum(axis=1), strategy[SB]
         chance = np.array([dealt, (1 - shoves) @ self.chances[0], shoves @ self.chances[0]])
         # A shove that never comes is answered as if it were any two cards.
-        believed = shoves if shoves.any() else np.ones(CLASSES)
+        believed = shoves if shoves.any() else _ANY_TWO
         edges = [
             self._edge(0, strategy[BB][None], payoffs[None])[0] / dealt,
             np.zeros(CLASSES),

@@ -11,6 +11,8 @@ from gpueq.pushfold.spot import Lock, Spot
 
 
 def read_frequencies(text: str) -> tuple[float, ...]:
+    if not text.strip():
+        raise InputError("the range is empty: write none to fold every hand")
     hands = parse_range(text)
     if not hands.is_suit_symmetric:
         raise InputError(

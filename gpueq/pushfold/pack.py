@@ -107,11 +107,11 @@ def provenance_of(pack: Pack) -> Provenance:
     return pack._provenance
 
 
-def by_node(pack: Pack, number: int, column: str = "frequency") -> Floats:
-    """[nodes, 169]: a column of a spot's strategy; where nobody decides, the rules' frequency."""
+def by_node(pack: Pack, number: int) -> Floats:
+    """[nodes, 169]: a spot's frequencies, and where nobody decides, those of the rules."""
     decisions = Decisions.of(spots_of(pack)[number])
     values = decisions.strategy(0.0)
-    rows = pack.strategy_of(number)[column].to_numpy()
+    rows = pack.strategy_of(number)["frequency"].to_numpy()
     values[decisions.nodes] = np.reshape(rows, (len(decisions.nodes), CLASSES))
     return values
 

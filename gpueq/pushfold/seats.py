@@ -31,7 +31,9 @@ def parse_seat(text: str, players: int) -> int:
 
 
 def parse_facing(text: str, players: int) -> tuple[int, ...]:
-    """The seats of a list such as `CO,BTN`, in the order of action. Empty means first in."""
+    """The seats of a list such as `CO,BTN`, in the order of action. Empty or `none` is first in."""
+    if text.strip().lower() == "none":
+        return ()
     seats = [parse_seat(name, players) for name in text.replace(",", " ").split()]
     if len(set(seats)) < len(seats):
         raise InputError(f"{text!r} names a seat twice")

@@ -1,7 +1,8 @@
 """A spot: the stacks, what is posted, the prizes, and any decisions that are locked."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from gpueq.arrays import Floats
 from gpueq.errors import InputError
+from gpueq.numbers import as_number, as_whole
 from gpueq.pushfold.icm import check_payouts
-from gpueq.pushfold.seats import seat_names
+from gpueq.pushfold.seats import MOST_PLAYERS, seat_names
 
 SMALLEST_STACK, LARGEST_STACK = 0.001, 10_000.0
 # Deeper than this, limps and small raises matter too much to leave out unsaid.
@@ -55,9 +57,12 @@ class Spot:
 
     def __post_init__(self) -> None:
         for field in ("stacks", "payouts"):
-            object.__setattr__(self, field, tuple(_amount(x, field) for x in getattr(self, field)))
+            amounts = tuple(as_number(amount, field) for amount in getattr(self, field))
+            object.__setattr__(self, field, amounts)
         for field in ("ante", "bb_ante", "small_blind"):
-            object.__setattr__(self, field, _amount(getattr(self, field), field))
+            object.__setattr__(self, field, as_number(getattr(self, field), field))
+        if self.max_all_ins is not None:
+            object.__setattr__(self, "max_all_ins", as_whole(self.max_all_ins, "max_all_ins"))
         seat_names(self.players)
         for stack in self.stacks:
             if not SMALLEST_STACK <= stack <= LARGEST_STACK:
@@ -69,8 +74,10 @@ class Spot:
                 raise InputError(f"{what} must be from 0 to {LARGEST_STACK:,g} bb, not {ante:g}")
         if not 0 <= self.small_blind <= 1:
             raise InputError(f"the small blind must be from 0 to 1 bb, not {self.small_blind:g}")
-        if self.max_all_ins is not None and self.max_all_ins < 2:
-            raise InputError(f"max all-ins must be 2 or more, not {self.max_all_ins}")
+        if self.max_all_ins is not None and not 2 <= self.max_all_ins <= MOST_PLAYERS:
+            raise InputError(
+                f"max all-ins must be 2 or more, and at most {MOST_PLAYERS}, not {self.max_all_ins}"
+            )
         if self.payouts:
             check_payouts(self.payouts, self.players)
 
@@ -86,6 +93,11 @@ class Spot:
     def big_blind_worth(self) -> float:
         """One big blind in the unit of the EVs."""
         return sum(self.payouts) / sum(self.stacks) if self.payouts else 1.0
+
+    @property
+    def is_deep(self) -> bool:
+        """Too deep for shove-or-fold. The biggest stack can lose no more than the second has."""
+        return sorted(self.stacks)[-2] > DEEPEST_FOR_PUSH_FOLD
 
     @cached_property
     def posts(self) -> Posts:
@@ -113,11 +125,16 @@ class Spot:
         return ", ".join(part for part, applies in parts.items() if applies)
 
 
-def _amount(value: float, what: str) -> float:
-    try:
-        amount = float(value)
-    except (TypeError, ValueError):
-        amount = math.nan
-    if not math.isfinite(amount):
-        raise InputError(f"{what}: {value!r} is not a number")
-    return amount + 0.0  # No negative zero.
+def spots_called(spots: Mapping[int, Spot], wanted: int | str) -> list[int]:
+    """The spot of this number, or else those of this name."""
+    text = str(wanted).strip()
+    found = [number for number in spots if str(number) == text]
+    if isinstance(wanted, str) and text:
+        found = found or [n for n, spot in spots.items() if spot.name == text]
+        found = found or [n for n, spot in spots.items() if spot.name.casefold() == text.casefold()]
+    if found:
+        return found
+    names = {spot.name for spot in spots.values()} - {""}
+    hint = "".join(f"; did you mean {name!r}?" for name in get_close_matches(text, names, 1))
+    asked = text if text.isdecimal() else repr(text)
+    raise InputError(f"there are spots {min(spots)} to {max(spots)}, and no spot {asked}{hint}")

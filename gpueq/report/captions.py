@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
+from gpueq.pushfold.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.chart import Chart, Solved, Trim
 from gpueq.text import counted, printable
 
@@ -11,14 +11,14 @@ LONGEST_TITLE = 100
 LOCKED = "Locked: this range was given, not solved."
 
 
-def short_name(solved: Solved) -> str:
-    name = printable(solved.spot.name)
+def short_name(name: str) -> str:
+    name = printable(name)
     return name if len(name) <= LONGEST_TITLE else f"{name[: LONGEST_TITLE - 3]}..."
 
 
 def spot_title(solved: Solved) -> str:
     """Such as `Bubble: 3 players, 10/20/30 bb, payouts 65/35`."""
-    name = short_name(solved)
+    name = short_name(solved.spot.name)
     return f"{name}: {solved.spot}" if name else str(solved.spot)
 
 
@@ -88,7 +88,6 @@ def cautions(spots: Sequence[Solved], trim: Trim, has_locks: bool) -> list[str]:
         notes.append("Mixed hands are rounded to the nearer action.")
     if trim != Trim():
         notes[-1] += " EVs and exploitability are those of the full solution."
-    # The biggest stack can lose no more than the second has.
-    if any(sorted(solved.spot.stacks)[-2] > DEEPEST_FOR_PUSH_FOLD for solved in spots):
+    if any(solved.spot.is_deep for solved in spots):
         notes.append(DEEP_STACK_NOTE)
     return notes

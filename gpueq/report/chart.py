@@ -1,6 +1,5 @@
 """A pack as its readers see it: solved spots, and a chart for each of their decisions."""
 
-import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBOS
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
+from gpueq.numbers import as_number
 from gpueq.pushfold.audit import rounded
 from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.seats import seat_names
@@ -68,7 +68,10 @@ class Trim:
     pure: bool = False
 
     def __post_init__(self) -> None:
-        if self.min_edge is not None and not 0 <= self.min_edge < math.inf:
+        object.__setattr__(self, "pure", bool(self.pure))
+        if self.min_edge is not None:
+            object.__setattr__(self, "min_edge", as_number(self.min_edge, "the least edge"))
+        if self.min_edge is not None and self.min_edge < 0:
             raise InputError(f"the least edge must be a number from 0 up, not {self.min_edge:g}")
 
     def apply(self, frequency: Floats, edge: Floats) -> Floats:

@@ -1,15 +1,14 @@
 """A few lines about a solve or an audit."""
 
-from collections import Counter
-
-import numpy as np
+import math
 
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.pushfold.audit import Audit, SpotAudit
 from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.pack import Pack, by_node, spots_of
-from gpueq.text import columns, counted, printable
+from gpueq.report.captions import short_name
+from gpueq.text import columns, counted
 
 # With more spots than this, an audit gives each one line.
 _SPOTS_IN_FULL = 3
@@ -27,7 +26,7 @@ def pack_overview(pack: Pack) -> str:
         depths.setdefault(kind, []).append(row["stack_bb"])
     rows = [("players", "method", "backend", "spots", "stacks", "most that a seat can gain")]
     for (players, method, backend), stacks in depths.items():
-        span = " to ".join(dict.fromkeys([f"{min(stacks):.4g}", f"{max(stacks):.4g}"]))
+        span = " to ".join(dict.fromkeys([f"{min(stacks):g}", f"{max(stacks):g}"]))
         gain = f"{worst[players, method, backend]:.3f} mbb a hand"
         rows.append(
             (str(players), method, backend, f"{len(stacks) // players:,}", f"{span} bb", gain)
@@ -42,7 +41,8 @@ def one_spot_overview(pack: Pack) -> str:
     rows = [("seat", "stack", "EV in prizes" if spot.payouts else "EV in bb", "can gain, mbb")]
     for row in seats:
         gain = f"{1000 * row['exploitability'] / spot.big_blind_worth:.3f}"
-        rows.append((row["seat"], f"{row['stack_bb']:.4g}", _ev(row["ev"], row["ev_margin"]), gain))
+        ev = _ev(row["ev"], row["ev_margin"], spot.big_blind_worth)
+        rows.append((row["seat"], f"{row['stack_bb']:g}", ev, gain))
     lines = [f"{spot}: {_how(seats[0]['method'], seats[0]['backend'], seats[0]['deals'])}", ""]
     lines += [columns(rows), ""]
 
@@ -52,6 +52,8 @@ def one_spot_overview(pack: Pack) -> str:
         hands = Range.from_classes(frequency[node].round(2))
         decision = _decision(spot.seats[decisions.seat[node]], decisions.facing_text(node))
         lines.append(f"{decision:16} {hands.width:6.1%}  {format_range(hands)}")
+    if not len(decisions.nodes):
+        lines.append("No seat has a decision: each is all in from posting, or owes nothing.")
     return "\n".join(lines)
 
 
@@ -68,7 +70,8 @@ def _seats(spot: SpotAudit) -> str:
     rows = [["seat", "EV", "can gain, mbb", "at least", *["from rounding"] * pure]]
     for seat in spot.seats:
         gains = [seat.exploitability, seat.exploitability_low, *[seat.rounding_cost or 0] * pure]
-        rows.append([seat.seat, _ev(seat.ev, seat.ev_margin), *(f"{g * mbb:.3f}" for g in gains)])
+        ev = _ev(seat.ev, seat.ev_margin, spot.big_blind_worth)
+        rows.append([seat.seat, ev, *(f"{gain * mbb:z.3f}" for gain in gains)])
     lines = [f"{_title(spot)}: {_how(spot.method, spot.backend, spot.deals)}"]
     if spot.solved_decisions:
         lines.append(
@@ -92,29 +95,27 @@ def _spots(audit: Audit) -> str:
     ]
     if audit.spots[0].seats[0].rounding_cost is not None:
         lines.append(
-            f"Rounding adds to what a seat can gain at most {1000 * np.max(costs):.3f} mbb a hand."
+            f"Rounding adds to what a seat can gain at most {1000 * max(costs):.3f} mbb a hand."
         )
     if solved := sum(spot.solved_decisions for spot in audit.spots):
         lines.append(f"Solved {counted(solved, 'decision')} that the chart left out.")
-    backends = " and ".join(Counter(spot.backend for spot in audit.spots))
+    backends = " and ".join(dict.fromkeys(spot.backend for spot in audit.spots))
     return "\n".join([*lines, f"Run on {backends}. --spot N or --json gives every seat."])
 
 
 def _mistakes(audit: Audit) -> str:
-    costs = [
-        (1000 * m.cost / s.big_blind_worth, s.spot, m) for s in audit.spots for m in s.mistakes
-    ]
+    costs = [(1000 * m.cost / s.big_blind_worth, s, m) for s in audit.spots for m in s.mistakes]
     if not costs:
         return "No hand is misplayed by more than its margin."
     rows = [("spot", "decision", "hand", "all in", "gain over folding", "cost, mbb")]
     for cost, spot, m in sorted(costs, key=lambda each: -each[0])[:_MISTAKES_OVERALL]:
-        played = f"{m.frequency:.0%}", _ev(m.edge, m.margin), f"{cost:.3f}"
-        rows.append((str(spot), _decision(m.seat, m.facing), m.hand, *played))
+        played = f"{m.frequency:.0%}", _ev(m.edge, m.margin, spot.big_blind_worth), f"{cost:.3f}"
+        rows.append((str(spot.spot), _decision(m.seat, m.facing), m.hand, *played))
     return "The costliest mistakes:\n" + columns(rows, left=3)
 
 
 def _title(spot: SpotAudit) -> str:
-    return f"{spot.spot}. {printable(spot.name) + ', ' if spot.name else ''}{spot.description}"
+    return f"{spot.spot}. {short_name(spot.name) + ', ' if spot.name else ''}{spot.description}"
 
 
 def _how(method: str, backend: str, deals: int) -> str:
@@ -125,5 +126,7 @@ def _decision(seat: str, facing: str) -> str:
     return f"{seat} v {facing}" if facing else f"{seat} first in"
 
 
-def _ev(ev: float, margin: float) -> str:
-    return f"{ev:+.4f} ± {margin:.4f}" if margin else f"{ev:+.6f}"
+def _ev(ev: float, margin: float, big_blind_worth: float) -> str:
+    # Payouts given as shares of 1 make a big blind worth very little.
+    places = (4 if margin else 6) + max(0, int(-math.log10(big_blind_worth)))
+    return f"{ev:+z.{places}f}" + f" ± {margin:.{places}f}" * bool(margin)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from itertools import groupby, repeat
 from os import PathLike
 
@@ -14,7 +13,7 @@ from gpueq.errors import InputError
 from gpueq.pushfold.charts import Series, series
 from gpueq.pushfold.pack import Pack, read_pack, spots_of
 from gpueq.pushfold.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.spot import Spot, spots_called
 from gpueq.report.chart import Chart, Decision, Solved, Trim
 
 # A depth of 3.33333, typed as it is printed, still finds its spot.
@@ -88,8 +87,7 @@ class Selection:
         seat = None if self.seat is None else names[parse_seat(self.seat, players)]
         if self.facing is None:
             return seat, None
-        faced = "" if self.facing.strip().lower() == "none" else self.facing
-        return seat, tuple(names[other] for other in parse_facing(faced, players))
+        return seat, tuple(names[other] for other in parse_facing(self.facing, players))
 
     def _no_decision(self) -> InputError:
         spot = max(reversed(self.spots), key=lambda solved: solved.spot.players).spot
@@ -119,7 +117,8 @@ def select(
     pack = pack if isinstance(pack, Pack) else read_pack(pack)
     spots = every_spot(pack)
     if spot is not None:
-        spots = _called(spots, spot)
+        numbers = spots_called(spots_of(pack), spot)
+        spots = [solved for solved in spots if solved.number in numbers]
     filters: list[tuple[Series | None, str, Callable[[Solved], float | None]]] = [
         (players, "players", lambda solved: solved.spot.players),
         (ante, "ante", lambda solved: solved.spot.ante),
@@ -158,26 +157,13 @@ def _rows_at(rows: pa.Table, places: list[int]) -> pa.Table:
     return rows.take((CLASSES * np.array(places, int)[:, None] + np.arange(CLASSES)).ravel())
 
 
-def _called(spots: list[Solved], wanted: int | str) -> list[Solved]:
-    text = str(wanted).strip()
-    found = [solved for solved in spots if str(solved.number) == text]
-    if isinstance(wanted, str) and text:
-        found = found or [solved for solved in spots if solved.spot.name == text]
-        found = found or [s for s in spots if s.spot.name.casefold() == text.casefold()]
-    if found:
-        return found
-    names = {solved.spot.name for solved in spots} - {""}
-    hint = "".join(f"; did you mean {name!r}?" for name in get_close_matches(text, names, 1))
-    raise InputError(f"the pack has spots 1 to {len(spots)}, and no spot {wanted!r}{hint}")
-
-
 def _having(
     spots: list[Solved], wanted: list[float], option: str, amount: Callable[[Solved], float | None]
 ) -> list[Solved]:
     held = np.array(sorted({value for value in map(amount, spots) if value is not None}))
     if not len(held):
         raise InputError("these spots have unequal stacks: choose one with --spot, not --stack")
-    if not wanted or not np.isfinite(wanted).all():
+    if not wanted:
         raise InputError(f"--{option} takes one or more finite numbers")
     chosen = set()
     for value in wanted:

@@ -141,7 +141,10 @@ def _contents(
     if by_spot or any(solved.depth is None or solved.spot.name for solved in spots):
         listed = spots if by_depth else [table[0] for table in found]
         rows = [("spot", "name", "")]
-        rows += [(str(s.number), captions.short_name(s), f"{s.spot}{_flag([s])}") for s in listed]
+        rows += [
+            (str(s.number), captions.short_name(s.spot.name), f"{s.spot}{_flag([s])}")
+            for s in listed
+        ]
         options = f"--spot {listed[0].number}"
     else:
         rows = [("players", "ante", "bb-ante", "stacks", "seats"), *map(_table_row, found)]
