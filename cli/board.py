@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gpueq.calculators.board import BoardOdds, Chance, board
-from gpueq.calculators.textures import PAIRING, SUITING
+from gpueq.cards.made import PAIRING, SUITING
 
 from .columns import amount, columns
 from .options import JsonOption

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
-from gpueq.calculators import shove_text as text
-from gpueq.calculators.shove import DEALS, shove_depths
-from gpueq.calculators.shove_file import FILE
-from gpueq.calculators.shove_result import FULL, SHOVE, TOO_CLOSE, HandShove, Shove
+from gpueq.calculators.shoving import text
+from gpueq.calculators.shoving.file import FILE
+from gpueq.calculators.shoving.result import FULL, SHOVE, TOO_CLOSE, HandShove, Shove
+from gpueq.calculators.shoving.shove import DEALS, shove_depths
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
 from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot

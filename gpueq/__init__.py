@@ -6,8 +6,8 @@ from gpueq.calculators.describe import RangeDescription, describe_range
 from gpueq.calculators.icm import PrizeEquities, icm
 from gpueq.calculators.odds import PotOdds, odds
 from gpueq.calculators.outs import Outs, outs_chances
-from gpueq.calculators.shove import shove, shove_depths
-from gpueq.calculators.shove_result import Shove
+from gpueq.calculators.shoving.result import Shove
+from gpueq.calculators.shoving.shove import shove, shove_depths
 from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.pushfold.audit import Audit, audit
 from gpueq.pushfold.charts import charts, solve

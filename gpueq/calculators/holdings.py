@@ -11,8 +11,8 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.calculators.deals import Deals, rank_counts, spreads, totals, ways
-from gpueq.calculators.made import Ranks, straight_heights
 from gpueq.cards.deck import ALL_RANKS
+from gpueq.cards.made import Ranks, straight_heights
 from gpueq.cards.values import CATEGORIES, RANK_PAIRS
 
 _NO_SUIT, _BACKDOOR, _FLUSH_DRAW, _FLUSH, _STRAIGHT_FLUSH = range(5)

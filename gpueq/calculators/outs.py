@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.calculators.made import strength
 from gpueq.cards.combos import COMBO_MASK
 from gpueq.cards.deck import CARD_NAMES, DECK, cards_of, mask_of
+from gpueq.cards.made import strength
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
 

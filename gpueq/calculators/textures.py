@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from gpueq.arrays import Bools, Ints
 from gpueq.calculators.deals import Deals, rank_counts, spreads, suit_counts, ways
-from gpueq.calculators.made import Ranks, has_run, runs
 from gpueq.cards.deck import RANKS
-from gpueq.cards.values import CATEGORIES
-
-PAIRING = ("unpaired", "one_pair", "two_pair", "trips", "full_house", "quads")
-SUITING = ("rainbow", "two_tone", "monotone", "mixed_suits")
+from gpueq.cards.made import Ranks, has_run, pairing, runs, straight_possible, suiting
 
 
 def count_textures(deals: Deals) -> tuple[dict[str, int], dict[str, int]]:
@@ -28,10 +23,10 @@ def count_textures(deals: Deals) -> tuple[dict[str, int], dict[str, int]]:
     straight = int(by_ranks @ has_run(ranks.held, 5))
     flush = int(by_suits @ (longest == 5))
     textures = {
-        **{name: int(by_ranks @ has) for name, has in zip(PAIRING, _pairing(ranks), strict=True)},
-        **{name: int(by_suits @ has) for name, has in zip(SUITING, _suiting(suits), strict=True)},
+        **{name: int(by_ranks @ has) for name, has in pairing(ranks).items()},
+        **{name: int(by_suits @ has) for name, has in suiting(suits).items()},
         "flush_possible": int(by_suits @ (longest >= 3)),
-        "straight_possible": int(by_ranks @ has_run(ranks.held, 5, at_least=3)),
+        "straight_possible": int(by_ranks @ straight_possible(ranks.held)),
         "three_in_sequence": int(by_ranks @ has_run(ranks.held, 3)),
         "straight_on_board": straight,
         "flush_on_board": flush,
@@ -39,17 +34,6 @@ def count_textures(deals: Deals) -> tuple[dict[str, int], dict[str, int]]:
     }
     highest = {RANKS[top]: int(by_ranks @ (ranks.held >> top == 1)) for top in range(12, -1, -1)}
     return textures, highest
-
-
-def _pairing(ranks: Ranks) -> list[Bools]:
-    category = ranks.category()
-    paired = ("pair", *PAIRING[2:])
-    return [ranks.pairs == 0, *(category == CATEGORIES.index(name) for name in paired)]
-
-
-def _suiting(suits: Ints) -> list[Bools]:
-    repeats, present = suits.max(axis=1) > 1, (suits > 0).sum(axis=1)
-    return [~repeats, repeats & (present == 2), repeats & (present == 1), repeats & (present > 2)]
 
 
 def _straight_flushes(deals: Deals) -> int:

@@ -13,6 +13,7 @@ import pyarrow as pa
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.contract import TIE, TOTAL, WIN, Backend, Sweep
 from gpueq.cards.deck import ALL_RANKS, RANKS
+from gpueq.cards.made import Ranks, pairing, straight_possible, suiting
 from gpueq.cards.ranges import Range
 from gpueq.cards.symmetry import canonical, distinct_boards
 from gpueq.tables.index import board_names, cards_in
@@ -52,14 +53,12 @@ def flop_rows(request: TableRequest, backend: Backend) -> pa.Table:
 
 def _textures(flops: Ints) -> dict[str, object]:
     suits = np.array([flops >> 13 * suit & ALL_RANKS for suit in range(4)])
-    ranks = np.bitwise_or.reduce(suits)
-    with_low_ace = ranks << 1 | ranks >> 12
-    in_straights = np.bitwise_count(with_low_ace[:, None] & 0b11111 << np.arange(10))
+    ranks = Ranks.of_suits(suits)
+    patterns = {"pairing": pairing(ranks), "suits": suiting(np.bitwise_count(suits).T)}
     return {
-        "pairing": np.array(["trips", "one_pair", "unpaired"])[np.bitwise_count(ranks) - 1],
-        "suits": np.array(["monotone", "two_tone", "rainbow"])[np.count_nonzero(suits, axis=0) - 1],
-        "straight_possible": (in_straights == 3).any(axis=1),
-        "high_card": [RANKS[held.bit_length() - 1] for held in ranks.tolist()],
+        **{name: np.select([*has.values()], [*has], "") for name, has in patterns.items()},
+        "straight_possible": straight_possible(ranks.held),
+        "high_card": [RANKS[held.bit_length() - 1] for held in ranks.held.tolist()],
     }
 
 

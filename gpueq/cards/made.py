@@ -1,4 +1,4 @@
-"""What a hand has made so far, from any number of cards up to seven."""
+"""What a hand or a board has made so far, from any number of cards up to seven."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -8,7 +8,10 @@ import numpy as np
 
 from gpueq.arrays import Bools, Ints
 from gpueq.cards.deck import ALL_RANKS
-from gpueq.cards.values import CATEGORY_SHIFT, flush_strength, plain_strength
+from gpueq.cards.values import CATEGORIES, CATEGORY_SHIFT, flush_strength, plain_strength
+
+PAIRING = ("unpaired", "one_pair", "two_pair", "trips", "full_house", "quads")
+SUITING = ("rainbow", "two_tone", "monotone", "mixed_suits")
 
 
 class Ranks(NamedTuple):
@@ -23,6 +26,12 @@ class Ranks(NamedTuple):
     def of_counts(cls, counts: Ints) -> "Ranks":
         """From [..., 13] cards of each rank."""
         return cls(*((counts > n) @ (1 << np.arange(13)) for n in range(4)))
+
+    @classmethod
+    def of_suits(cls, suits: Ints) -> "Ranks":
+        """From [4, ...] masks of each suit's ranks."""
+        none = np.zeros_like(suits[0])
+        return cls(none, none, none, none).plus(suits)
 
     def plus(self, masks: Iterable[Ints]) -> "Ranks":
         """With one more card of each rank in each mask, broadcast."""
@@ -39,9 +48,8 @@ class Ranks(NamedTuple):
 
 def strength(cards: Ints) -> Ints:
     """For masks of five to seven cards: a number that is higher for the better hand."""
-    suits = [cards >> 13 * suit & ALL_RANKS for suit in range(4)]
-    none = np.zeros_like(cards)
-    plain = plain_strength(*Ranks(none, none, none, none).plus(suits))
+    suits = np.array([cards >> 13 * suit & ALL_RANKS for suit in range(4)])
+    plain = plain_strength(*Ranks.of_suits(suits))
     best: Ints = np.max([plain, *map(flush_strength, suits)], axis=0)
     return best
 
@@ -59,6 +67,25 @@ def has_run(ranks: Ints, length: int, *, at_least: int | None = None) -> Bools:
         -1
     )
     return found
+
+
+def straight_possible(ranks: Ints) -> Bools:
+    """Whether some two cards make a straight with a board's ranks."""
+    return has_run(ranks, 5, at_least=3)
+
+
+def pairing(ranks: Ranks) -> dict[str, Bools]:
+    """A board's pattern of ranks. Each board has exactly one."""
+    category = ranks.category()
+    paired = (category == CATEGORIES.index(name) for name in ("pair", *PAIRING[2:]))
+    return dict(zip(PAIRING, (ranks.pairs == 0, *paired), strict=True))
+
+
+def suiting(suits: Ints) -> dict[str, Bools]:
+    """A board's pattern of suits, from [boards, 4] cards of each. Each board has exactly one."""
+    repeats, present = suits.max(axis=1) > 1, (suits > 0).sum(axis=1)
+    repeated = (repeats & count for count in (present == 2, present == 1, present > 2))
+    return dict(zip(SUITING, (~repeats, *repeated), strict=True))
 
 
 @cache

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
-from gpueq.calculators import shove_models as models
-from gpueq.calculators.shove_file import FILE, KIND, write_shoves
-from gpueq.calculators.shove_hands import Hand, hand_shove, read_hands
-from gpueq.calculators.shove_ranges import Answer, Reads, SeatRanges, whole
-from gpueq.calculators.shove_result import (
+from gpueq.calculators.shoving import models
+from gpueq.calculators.shoving.file import FILE, KIND, write_shoves
+from gpueq.calculators.shoving.hands import Hand, hand_shove, read_hands
+from gpueq.calculators.shoving.ranges import Answer, Reads, SeatRanges, whole
+from gpueq.calculators.shoving.result import (
     CALL,
     EQUILIBRIUM,
     FULL,

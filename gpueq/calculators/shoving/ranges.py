@@ -8,7 +8,7 @@ import numpy as np
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.contract import ALWAYS, Backend
-from gpueq.calculators.shove_result import CALL, EQUILIBRIUM, GIVEN, OVERCALL, POSTED, UNKNOWN
+from gpueq.calculators.shoving.result import CALL, EQUILIBRIUM, GIVEN, OVERCALL, POSTED, UNKNOWN
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError, warn

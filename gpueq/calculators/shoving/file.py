@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from gpueq.calculators.shove_result import CALL, OVERCALL, POSTED, Shove
+from gpueq.calculators.shoving.result import CALL, OVERCALL, POSTED, Shove
 from gpueq.pushfold import rows
 from gpueq.pushfold.spot import Spot
 from gpueq.runs.outputs import FileRun

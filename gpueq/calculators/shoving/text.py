@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gpueq.calculators.shove_result import (
+from gpueq.calculators.shoving.result import (
     CALL,
     EQUILIBRIUM,
     GIVEN,

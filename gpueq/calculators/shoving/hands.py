@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from gpueq.calculators.shove_models import Figures
-from gpueq.calculators.shove_result import FOLD, SHOVE, TOO_CLOSE, HandShove
+from gpueq.calculators.shoving.models import Figures
+from gpueq.calculators.shoving.result import FOLD, SHOVE, TOO_CLOSE, HandShove
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, COMBO_CLASS, COMBO_NAMES
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError

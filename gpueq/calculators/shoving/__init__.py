@@ -1,0 +1,1 @@
+"""The shove calculator."""
