@@ -70,17 +70,25 @@ class _Parsed(NamedTuple):
 
 def parse_range(text: str) -> Range:
     """Read a range. Empty text and `none` are the empty range."""
+    hands, warnings = parse_quietly(text)
+    for warning in warnings:
+        warn(warning)
+    return hands
+
+
+def parse_quietly(text: str) -> tuple[Range, tuple[str, ...]]:
+    """A range and its warnings, for a caller that knows better where and when to give them."""
+    if not isinstance(text, str):
+        raise InputError(f"a range is text, such as 'QQ+,AKs', not {type(text).__name__}")
     combo = _SINGLE_COMBOS.get(text)
     if combo is not None:
-        return _single_combo(combo)
+        return _single_combo(combo), ()
     if len(text) > LONGEST_RANGE:
         raise InputError(
             f"a range has at most {LONGEST_RANGE:,} characters, and this one has {len(text):,}"
         )
     hands, warnings, _ = _parse(text)
-    for warning in warnings:
-        warn(warning)
-    return hands
+    return hands, warnings
 
 
 def uses_ranking(text: str) -> bool:

@@ -13,6 +13,7 @@ from gpueq.runs.parquet import FORMAT_VERSION, refuse_newer
 from gpueq.version import VERSION
 
 LONGEST_VALUE = 60
+INPUT_DIGEST = "input_sha256"  # the key, in a request, of the file that it answers
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Manifest:
             return f"it was made by `gpueq {held.kind}`"
         for name, value in as_stored(self.request).items():
             if held.request.get(name) != value:
+                if name == INPUT_DIGEST:
+                    return "it answers another input file, or this one before it was changed"
                 there, here = _contrast(held.request.get(name), value)
                 return f"{name} is {there} there and {here} here"
         if held.gpueq_version != self.gpueq_version:

@@ -83,7 +83,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Rows:
     """Neighbouring rows."""
 
     row_numbers: Sequence[int]  # as a spreadsheet shows them; from 1 in Parquet
@@ -124,13 +124,13 @@ class Table:
     schema: pa.Schema  # every column, under the file's own headings
     places: dict[str, int]  # each wanted column that the file has, and its place in the schema
     row_estimate: int  # exact for Parquet; for CSV it also counts blank and continued lines
-    _batches: Callable[[int], Iterator[Batch]]
+    _batches: Callable[[int], Iterator[Rows]]
 
     @property
     def other_columns(self) -> list[str]:
         return [name for at, name in enumerate(self.schema.names) if at not in self.places.values()]
 
-    def batches(self, size: int = BATCH_ROWS) -> Iterator[Batch]:
+    def batches(self, size: int = BATCH_ROWS) -> Iterator[Rows]:
         """Up to `size` rows at a time, in order. Blank rows of a CSV file are left out."""
         return self._batches(size)
 
@@ -181,11 +181,11 @@ def _open_csv(path: Path, wanted: Wanted) -> Table:
     file = CsvFile(path, wanted)
     schema = pa.schema([(heading, pa.string()) for heading in file.headings])
 
-    def batches(size: int) -> Iterator[Batch]:
+    def batches(size: int) -> Iterator[Rows]:
         for row_numbers, columns, errors in file.chunks(size):
             data = pa.record_batch([pa.array(cells, pa.string()) for cells in columns], schema)
             cells: dict[str, Sequence[str]] = {n: columns[at] for n, at in file.places.items()}
-            yield Batch(row_numbers, data, cells, file.decimal, errors)
+            yield Rows(row_numbers, data, cells, file.decimal, errors)
 
     return Table(path.name, schema, file.places, file.row_estimate, batches)
 
@@ -195,12 +195,12 @@ def _open_parquet(path: Path, wanted: Wanted) -> Table:
         schema, rows = file.schema_arrow, file.metadata.num_rows
     places = wanted.locate(schema.names, path.name)
 
-    def batches(size: int) -> Iterator[Batch]:
+    def batches(size: int) -> Iterator[Rows]:
         first = 1
         with _parquet(path) as file:
             for data in file.iter_batches(size, use_threads=False):
                 cells = {n: _texts(data.column(at), n, path.name) for n, at in places.items()}
-                yield Batch(range(first, first + len(data)), data, cells, ".", {})
+                yield Rows(range(first, first + len(data)), data, cells, ".", {})
                 first += len(data)
 
     return Table(path.name, schema, places, rows, batches)

@@ -14,8 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
-from gpueq.errors import InputError
+from gpueq.errors import InputError, warn
 from gpueq.runs.estimate import Estimate
+from gpueq.runs.headers import heading_key
+from gpueq.runs.manifest import INPUT_DIGEST
 from gpueq.runs.outputs import FileRun
 from gpueq.runs.parquet import Provenance, read_provenance
 from gpueq.runs.reader import Table, open_table
@@ -24,6 +26,7 @@ from gpueq.runs.workers import Workers
 from gpueq.showdown.job import MOST_PLAYERS, Job
 from gpueq.showdown.packing import FIGURES, Jobs, Options, answer_all, have_ranges
 from gpueq.showdown.planner import DEFAULT_MARGIN, check_method, plan
+from gpueq.text import counted
 
 KIND = "batch"
 CONVENTIONS = {
@@ -35,6 +38,9 @@ _PLAYERS = [f"player{n}" for n in range(1, MOST_PLAYERS + 1)]
 _RANGE_JOBS_A_SHARD = 128
 _ROWS_A_GROUP = 1 << 16
 _ROWS_TO_ESTIMATE_BY = 50
+_MOST_WARNINGS = 10
+_WARNINGS = pa.schema([("row", pa.int64()), ("warning", pa.string())])
+_NOT_PARQUET = (".csv", ".tsv", ".txt", ".json", ".xls", ".xlsx", ".ods")
 
 
 @dataclass(frozen=True)
@@ -95,9 +101,12 @@ class BatchRun:
             )
         with file.open("rb") as content:
             digest = hashlib.file_digest(content, "sha256").hexdigest()
-        self._request = {"input_sha256": digest} | asdict(options)
+        self._request = {INPUT_DIGEST: digest} | asdict(options)
         self._input_bytes = file.stat().st_size
         self._run = FileRun(output, KIND, self._request, overwrite)
+        if output.suffix.lower() in _NOT_PARQUET and not output.exists():
+            mend = output.with_suffix(".parquet").name
+            raise InputError(f"batch writes Parquet, not {output.suffix}: name the output {mend}")
 
     def estimate(self) -> Estimate:
         """From the file's first rows. Refuses what `run` would refuse, and writes nothing."""
@@ -126,10 +135,11 @@ class BatchRun:
 
     def _cost(self, board: str, dead: str, *ranges: str) -> float:
         try:
-            job = Job.parse([text for text in ranges if text], board, dead)
+            # The run itself gives the warnings, with their rows.
+            job = Job.parse([text for text in ranges if text], board, dead, warn=lambda _: None)
             chosen = plan(job, self._options.method, self._options.margin, self._options.force)
         except InputError:
-            return 0.0
+            return 1e-5
         return chosen.costs[chosen.algorithm] + (1e-5 if job.most_deals == 1 else 3e-4)
 
     def _shards(self, keys: list[str]) -> Iterator[Shard[list[pa.Table]]]:
@@ -147,7 +157,11 @@ class BatchRun:
 
     def _write(self, keys: list[str]) -> None:
         run, schema = self._run, pa.schema([*self._table.schema, *self._added])
-        backends = {run.load_shard(key)[1]["backend"][0].as_py() for key in keys}
+        backends, warnings = set(), _RowWarnings()
+        for key in keys:
+            _, made, noted = run.load_shard(key)
+            backends.add(made["backend"][0].as_py())
+            warnings.add(noted)
         provenance = Provenance(
             KIND, self._request, sorted(backends), self._options.seed, CONVENTIONS
         )
@@ -158,6 +172,31 @@ class BatchRun:
                 if sum(map(len, group)) >= _ROWS_A_GROUP or key == keys[-1]:
                     writer.write_table(pa.concat_tables(group))
                     group = []
+        warnings.give()
+
+
+class _RowWarnings:
+    """The first few distinct warnings, each with its first row and how often it came."""
+
+    def __init__(self) -> None:
+        self._first_rows: dict[str, int] = {}
+        self._times: Counter[str] = Counter()
+        self._others = 0
+
+    def add(self, noted: pa.Table) -> None:
+        for row, warning in zip(*noted.to_pydict().values(), strict=True):
+            if warning in self._first_rows or len(self._first_rows) < _MOST_WARNINGS:
+                self._first_rows.setdefault(warning, row)
+                self._times[warning] += 1
+            else:
+                self._others += 1
+
+    def give(self) -> None:
+        for warning, row in self._first_rows.items():
+            more = self._times[warning] - 1
+            warn(f"row {row}{f' and {more:,} more' if more else ''}: {warning}")
+        if self._others:
+            warn(f"later rows have {counted(self._others, 'other warning')}")
 
 
 def _open(file: Path) -> Table:
@@ -165,6 +204,9 @@ def _open(file: Path) -> Table:
     table = open_table(file, required=_PLAYERS[:2], optional=optional, carry_others=True)
     if table.row_estimate > MOST_ROWS:
         raise InputError(f"{file.name} has more than the limit of {MOST_ROWS:,} rows")
+    for heading in table.other_columns:
+        if "board" in table.places and heading_key(heading) in ("flop", "turn", "river"):
+            warn(f"{file.name}: the column {heading[:40]!r} is not read; only 'board' is dealt")
     return table
 
 
@@ -181,7 +223,7 @@ def _answer(
     options: Options,
     backend: Backend,
 ) -> list[pa.Table]:
-    """The rows with their answers, and the backend's name."""
+    """The rows with their answers, the backend's name, and the rows' warnings."""
     answers = answer_all(jobs, errors, options, backend)
     messages: list[str | None] = [None] * len(data)
     for row, error in answers.errors.items():
@@ -195,7 +237,16 @@ def _answer(
         pa.array(messages, pa.string()),
     ]
     schema = pa.schema([*data.schema, *_added_columns(len(jobs.players))])
-    return [pa.Table.from_arrays(columns, schema=schema), pa.table({"backend": [backend.name]})]
+    noted = [
+        {"row": row_numbers[row], "warning": warning}
+        for row, warnings in answers.warnings.items()
+        for warning in dict.fromkeys(warnings)
+    ]
+    return [
+        pa.Table.from_arrays(columns, schema=schema),
+        pa.table({"backend": [backend.name]}),
+        pa.Table.from_pylist(noted, _WARNINGS),
+    ]
 
 
 def _summary(output: Path) -> Batch:

@@ -1,6 +1,6 @@
 """`equity`: what share of the pot each hand or range has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isnan
 
@@ -10,10 +10,11 @@ from gpueq.backends.choice import choose_backend
 from gpueq.backends.contract import DEFAULT_SEED, FIRST_CATEGORY, POT, SHARE, TIE, WIN, Backend
 from gpueq.cards.combos import COMBO_NAMES
 from gpueq.cards.values import CATEGORIES
+from gpueq.errors import warn
 from gpueq.showdown.exact import count
 from gpueq.showdown.job import Counts, Job
 from gpueq.showdown.planner import DEFAULT_MARGIN, Plan, plan
-from gpueq.showdown.sampler import sample
+from gpueq.showdown.sampler import sample, shortfall
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,14 @@ def answer(
     margin: float = DEFAULT_MARGIN,
     seed: int = DEFAULT_SEED,
     by_hand: bool = False,
+    warn: Callable[[str], object] = warn,
 ) -> Counts:
-    if algorithm == "sample":
-        return sample(job, margin, int(seed), by_hand, backend)
-    return count(job, algorithm, by_hand, backend)
+    if algorithm != "sample":
+        return count(job, algorithm, by_hand, backend)
+    counts = sample(job, margin, int(seed), by_hand, backend)
+    if warning := shortfall(counts, margin):
+        warn(warning)
+    return counts
 
 
 def equity_of(job: Job, texts: Sequence[str], chosen: Plan, counts: Counts, backend: str) -> Equity:

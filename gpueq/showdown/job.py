@@ -1,6 +1,6 @@
 """An equity job, and the sums that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb, prod
@@ -10,9 +10,9 @@ import numpy as np
 from gpueq.arrays import Floats, Ints
 from gpueq.cards.combos import COMBO_CARDS, COMBO_CLASS, COMBO_MASK, COMBOS
 from gpueq.cards.deck import cards_of, cards_text, parse_board_and_dead
-from gpueq.cards.notation import parse_range
+from gpueq.cards.notation import parse_quietly
 from gpueq.cards.ranges import Range
-from gpueq.errors import InputError
+from gpueq.errors import InputError, warn
 from gpueq.showdown.possible import refuse_impossible
 
 MOST_PLAYERS = 10
@@ -46,15 +46,27 @@ class Job:
         return cls(live, board, dead)
 
     @classmethod
-    def parse(cls, ranges: Sequence[str], board: str = "", dead: str = "") -> "Job":
-        if isinstance(ranges, str) or not all(isinstance(x, str) for x in (*ranges, board, dead)):
+    def parse(
+        cls,
+        ranges: Sequence[str],
+        board: str = "",
+        dead: str = "",
+        warn: Callable[[str], object] = warn,
+    ) -> "Job":
+        listed = isinstance(ranges, Collection) and not isinstance(ranges, str | Set | Mapping)
+        if not listed or not all(isinstance(text, str) for text in ranges):
             raise InputError("give the ranges as a list of texts, such as ['AhKh', 'QQ+']")
+        if not isinstance(board, str) or not isinstance(dead, str):
+            raise InputError("give the board and the dead cards as text, such as 'Th9d2c' or ''")
         parsed = []
         for player, text in enumerate(ranges, start=1):
             try:
-                parsed.append(parse_range(text))
+                hands, warnings = parse_quietly(text)
             except InputError as error:
                 raise InputError(f"player {player}: {error}") from None
+            parsed.append(hands)
+            for warning in warnings:
+                warn(warning)
         return cls.of(parsed, *parse_board_and_dead(board, dead))
 
     @property
@@ -70,6 +82,12 @@ class Job:
     def most_deals(self) -> int:
         """As if no two hands could clash."""
         return prod(len(hands.combos) for hands in self.ranges)
+
+    @property
+    def narrowest_first(self) -> Ints:
+        """The players in the order that a sample deals them, which evens out the deals' weights."""
+        weights = np.array([hands.whole_weights for hands in self.ranges])
+        return np.argsort(weights.sum(axis=1) / weights.max(axis=1), kind="stable")
 
     @cached_property
     def is_suit_symmetric(self) -> bool:

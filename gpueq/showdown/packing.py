@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,7 @@ class Answers:
     figures: Floats  # [FIGURES, players, jobs]; NaN for no player, or an error
     sampled: Bools
     errors: dict[int, str]
+    warnings: dict[int, list[str]] = field(default_factory=dict)
 
     def record(self, jobs: Ints | list[int], tallies: Floats | Ints) -> None:
         """Exact tallies [jobs, players, TALLY]."""
@@ -66,14 +67,16 @@ def answer_all(jobs: Jobs, errors: dict[int, str], options: Options, backend: Ba
         ranges = [column[row] for column in jobs.players]
         while len(ranges) > 2 and not ranges[-1]:
             ranges.pop()
+        # Kept with the row, since a warning raised on a cluster's worker would reach nobody.
+        note = answers.warnings.setdefault(row, []).append
         try:
-            job = Job.parse(ranges, jobs.boards[row], jobs.dead[row])
+            job = Job.parse(ranges, jobs.boards[row], jobs.dead[row], note)
             algorithm = plan(job, options.method, options.margin, options.force).algorithm
             if algorithm == "runouts" and job.most_deals <= _MOST_PACKED_DEALS:
                 (hands,) = joint_deals(job, _MOST_PACKED_DEALS)
                 packed[job.players, job.board.bit_count()].append((row, job, hands))
                 continue
-            counts = answer(job, algorithm, backend, options.margin, options.seed)
+            counts = answer(job, algorithm, backend, options.margin, options.seed, warn=note)
         except InputError as error:
             answers.errors[row] = str(error)
             continue

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb, prod
 
+import numpy as np
+
 from gpueq.backends import costs
 from gpueq.backends.board_kinds import HAND_KIND
 from gpueq.backends.contract import NO_FLUSH, SAMPLE_BOARDS
+from gpueq.backends.dealing import range_tables
+from gpueq.backends.numpy.cards import draw_hands, word
 from gpueq.errors import InputError
 from gpueq.showdown.job import Job, deals_of_two
 from gpueq.text import duration
@@ -19,6 +23,8 @@ MOST_DEALS_AN_ITEM, FEWEST_ITEMS = 128, 256
 _DISTINCT_BOARDS = 134_459
 # NumPy's part in a deal, for each player: listing it, and sorting or adding up its tallies.
 _LISTING_SECONDS = 25e-9
+# Ranges are crowded if fewer than this share of their hands, drawn blindly, would fit together.
+_CROWDED, _TRIAL_DEALS = 0.01, 1024
 
 ALGORITHMS = {
     "matchups": "exact, by kinds of boards",
@@ -117,4 +123,21 @@ def _sampling_cost(job: Job, margin: float) -> float:
     narrowest = min(len(hands.combos) for hands in job.ranges)
     worth = 1 / (1 / (deals * SAMPLE_BOARDS * live_share) + 0.4 / narrowest**0.5 / SAMPLE_BOARDS)
     showdowns = (1.96 / margin) ** 2 * (players - 1) / players**2
-    return max(FEWEST_ITEMS, showdowns / worth) * costs.deal_cost(players, deals)
+    items = showdowns / worth / _useful_share(job)
+    return max(FEWEST_ITEMS, items) * costs.deal_cost(players, deals)
+
+
+def _useful_share(job: Job) -> float:
+    """What a sampled deal is worth, where crowded ranges make most deals fail or weigh little.
+
+    The trial is NumPy's and has a fixed key, so it is the same for every backend and seed.
+    """
+    if _deals(job) >= _CROWDED * job.most_deals:
+        return 1.0
+    weights = np.array([job.ranges[player].whole_weights for player in job.narrowest_first])
+    keys = word(0, np.arange(_TRIAL_DEALS))
+    _, importance = draw_hands(range_tables(weights), np.arange(job.players), keys)
+    if not importance.any():
+        return 1 / _TRIAL_DEALS
+    importance /= importance.max()
+    return float(importance.sum() ** 2 / (importance * importance).sum()) / _TRIAL_DEALS

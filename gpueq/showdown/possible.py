@@ -12,6 +12,10 @@ from gpueq.errors import InputError
 _MOST_STEPS = 20_000
 
 
+class NoDealError(InputError):
+    """The deck cannot give every player a hand."""
+
+
 def refuse_impossible(ranges: Sequence[Ints]) -> None:
     if _first_fit(ranges):
         return
@@ -19,16 +23,19 @@ def refuse_impossible(ranges: Sequence[Ints]) -> None:
     for one, other in combinations(known, 2):
         if one & other:
             twice = cards_text(cards_of(one & other))
-            raise InputError(f"no possible deal: {twice} is used twice, by two players")
+            raise NoDealError(f"no possible deal: {twice} is used twice, by two players")
     for size in range(2, len(ranges) + 1):
         for players in combinations(range(len(ranges)), size):
             if _most_hands([ranges[player] for player in players]) < size:
                 numbers = ", ".join(str(player + 1) for player in players)
-                raise InputError(f"no possible deal: players {numbers} need the same few cards")
+                raise NoDealError(f"no possible deal: players {numbers} need the same few cards")
     dead_ends: set[tuple[bytes, ...]] = set()
-    if not _search(list(ranges), dead_ends):
-        sure = "" if len(dead_ends) < _MOST_STEPS else f" was found in {_MOST_STEPS:,} tries"
-        raise InputError(f"no possible deal{sure}: the ranges need the same few cards")
+    if _search(list(ranges), dead_ends):
+        return
+    why = "the ranges need the same few cards"
+    if len(dead_ends) >= _MOST_STEPS:  # which proves nothing
+        raise InputError(f"no possible deal was found in {_MOST_STEPS:,} tries: {why}")
+    raise NoDealError(f"no possible deal: {why}")
 
 
 def _first_fit(ranges: Sequence[Ints]) -> bool:

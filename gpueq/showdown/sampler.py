@@ -23,12 +23,13 @@ from gpueq.backends.contract import (
 from gpueq.backends.costs import deal_cost
 from gpueq.backends.dealing import key_for, range_tables
 from gpueq.cards.combos import COMBO_MASK, COMBOS
-from gpueq.errors import InputError, warn
+from gpueq.errors import InputError
 from gpueq.margins import Ratios
 from gpueq.showdown.job import Counts, Job
 from gpueq.showdown.planner import FEWEST_ITEMS, deals_an_item
 
 _ITEMS_AT_ONCE, _ITEMS_AT_ONCE_BY_HAND = 1 << 16, 1 << 10
+_CELLS_AT_ONCE = 1 << 17  # of items by hands: few enough to stay in the processor's cache
 # A deal's weight is a whole number. This size leaves room to round it, and for far heavier deals.
 _USUAL_WEIGHT = 2**18
 _PILOT_ITEMS, _MOST_EMPTY_ITEMS = 128, 1 << 15
@@ -38,9 +39,7 @@ _PATIENCE = 20
 
 
 def sample(job: Job, margin: float, seed: int, by_hand: bool, backend: Backend) -> Counts:
-    # Narrow ranges are dealt first, which evens out the deals' weights.
-    weights = np.array([hands.whole_weights for hands in job.ranges])
-    order = np.argsort(weights.sum(axis=1) / weights.max(axis=1), kind="stable")
+    weights, order = np.array([hands.whole_weights for hands in job.ranges]), job.narrowest_first
     always_held = sum(int(np.bitwise_and.reduce(COMBO_MASK[r.combos])) for r in job.ranges)
     items = Sample(
         range_tables(weights[order], 52 - (job.board | job.dead).bit_count()),
@@ -57,29 +56,35 @@ def sample(job: Job, margin: float, seed: int, by_hand: bool, backend: Backend) 
         items, key=key_for(seed, "equity"), items=max(items.items, FEWEST_ITEMS), by_hand=by_hand
     )
     tally, showdowns = np.zeros((job.players, TALLY)), 0
-    pots, hands = Ratios((job.players,)), Ratios((job.players, COMBOS))
+    pots, hands = Ratios((job.players,)), _EachHand(job, order) if by_hand else None
     while True:
         sampled = backend.sample(items)
         tally += sampled.tallies.sum(axis=0, dtype=np.float64)
         showdowns += int(sampled.showdowns.sum())
         pots.add(*_pots(sampled))
-        if by_hand:
-            hands.add(*_by_hand(sampled.dealt, job.alike))
+        if hands:
+            hands.add(sampled.dealt)
         done = items.first + items.items
         # Where nothing has varied yet, something still may: three showdowns in all that were seen.
         margins = np.maximum(np.nan_to_num(pots.margin, nan=1.0), 3 / max(1, showdowns))
         if margins.max() <= margin:
             break
         if done > FEWEST_ITEMS + _PATIENCE / margin**2 / items.deals:
-            warn(f"the ranges hardly fit together: sampling stopped at ±{margins.max():.3%}")
             break
         wanted = ceil(done * (1.02 * (margins.max() / margin) ** 2 - 1))
         most = _ITEMS_AT_ONCE_BY_HAND if by_hand else _ITEMS_AT_ONCE
         items = replace(items, first=done, items=min(max(wanted, 32), done, most))
 
     seats = np.argsort(order)
-    each_hand = np.array([hands.value, hands.margin])[:, seats] if by_hand else None
+    each_hand = hands.figures()[:, seats] if hands else None
     return Counts(tally[seats], showdowns, margins[seats], each_hand)
+
+
+def shortfall(counts: Counts, margin: float) -> str | None:
+    """A warning, if sampling stopped before it met the margin."""
+    if counts.margin.max() <= margin:
+        return None
+    return f"the ranges hardly fit together: sampling stopped at ±{counts.margin.max():.3%}"
 
 
 def _scaled(items: Sample, backend: Backend) -> Sample:
@@ -120,12 +125,34 @@ def _pots(sampled: Sampled) -> tuple[Floats, Floats]:
     return sampled.tallies[:, :, SHARE] / POT, showdowns
 
 
-def _by_hand(dealt: Ints, alike: Ints) -> tuple[Floats, Floats]:
-    """[items, players, 1326] twice: the pots that each hand took, and its showdowns."""
-    items, _, players, _ = dealt.shape
-    cells = np.arange(items * players).reshape(items, 1, players) * COMBOS + alike[dealt[..., 0]]
-    showdowns, shares = (
-        np.bincount(cells.ravel(), dealt[..., n].ravel(), items * players * COMBOS) for n in (1, 2)
-    )
-    shape = items, players, COMBOS
-    return (shares / POT).reshape(shape), showdowns.astype(np.float64).reshape(shape)
+class _EachHand:
+    """Each hand's own equity, with a column only for the hands that the ranges hold."""
+
+    def __init__(self, job: Job, order: Ints) -> None:
+        self._held = np.zeros((job.players, COMBOS), bool)
+        for turn, player in enumerate(order):
+            self._held[turn, job.alike[job.ranges[player].combos]] = True
+        self._width = int(self._held.sum())
+        columns = np.zeros(self._held.shape, np.int64)
+        columns[self._held] = np.arange(self._width)
+        # A failed deal names combo 0, which may not be held, but it adds nothing wherever it goes.
+        self._columns = columns[:, job.alike]
+        self._ratios = Ratios((self._width,))
+
+    def add(self, dealt: Ints) -> None:
+        turns, step = np.arange(dealt.shape[2]), max(1, _CELLS_AT_ONCE // self._width)
+        for first in range(0, len(dealt), step):
+            some = dealt[first : first + step]
+            rows = np.arange(len(some))[:, None, None] * self._width
+            cells = (rows + self._columns[turns, some[..., 0]]).ravel()
+            showdowns, shares = (
+                np.bincount(cells, some[..., n].ravel(), len(some) * self._width) for n in (1, 2)
+            )
+            shape = len(some), self._width
+            self._ratios.add((shares / POT).reshape(shape), showdowns.astype(float).reshape(shape))
+
+    def figures(self) -> Floats:
+        """[2, players, 1326]: equity and margin, in the order of dealing."""
+        figures = np.full((2, *self._held.shape), np.nan)
+        figures[:, self._held] = self._ratios.value, self._ratios.margin
+        return figures

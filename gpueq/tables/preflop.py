@@ -12,10 +12,10 @@ import pyarrow as pa
 from gpueq.backends.contract import Backend
 from gpueq.cards.combos import CLASS_INDEX, CLASS_NAMES, CLASS_SIZE, CLASSES
 from gpueq.cards.ranges import Range
-from gpueq.errors import InputError
 from gpueq.showdown import planner
 from gpueq.showdown.equity import answer, equity_of
 from gpueq.showdown.job import MOST_PLAYERS, Job
+from gpueq.showdown.possible import NoDealError
 from gpueq.tables.parts import Part, by_range
 from gpueq.tables.request import TableRequest
 
@@ -77,7 +77,7 @@ def _jobs(hand: int, vs: Range, request: TableRequest) -> Iterator[tuple[Job, pl
     for opponents in OPPONENTS:
         try:
             job = Job.of([hero, *[vs] * opponents])
-        except InputError:
+        except NoDealError:
             return
         # The run's own estimate gives warning of a long table.
         yield job, planner.plan(job, margin=request.margin, force=True)

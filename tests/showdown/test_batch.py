@@ -115,7 +115,7 @@ def test_nothing_of_the_users_is_overwritten(tmp_path, cli):
     assert not out.exists()
     assert cli("batch", file, "-o", out).code == 0
     assert cli("batch", out, "-o", tmp_path / "again.parquet").refused("equity1")
-    assert cli("batch", write(file, ROWS[:2]), "-o", out).refused("--overwrite")
+    assert cli("batch", write(file, ROWS[:2]), "-o", out).refused("input file", "--overwrite")
     assert cli("batch", file, "-o", out, "--overwrite").code == 0
     assert len(pq.read_table(out)) == 2
 
@@ -123,3 +123,35 @@ def test_nothing_of_the_users_is_overwritten(tmp_path, cli):
 def test_a_header_alone_gives_an_empty_table(tmp_path):
     done = gpueq.batch(write(tmp_path / "jobs.csv", []), tmp_path / "out.parquet")
     assert pq.read_table(done.output).num_rows == 0
+
+
+def test_a_rows_warning_comes_once_and_names_the_row(tmp_path, cli):
+    rows = [["", hand, "22", "", "AsKd4h7c8c", ""] for hand in ("AA", "T9s+", "QQ", "T9s+")]
+    rows += [["", f"QQ:0.{n},QQ", "22", "", "AsKd4h7c8c", ""] for n in range(10, 40)]
+    ran = cli("batch", write(tmp_path / "jobs.csv", rows), "-o", tmp_path / "out.parquet")
+    warnings = [line for line in ran.err.splitlines() if line.startswith("warning")]
+    assert ran.code == 0
+    assert len(warnings) == 2
+    assert warnings[0].startswith("warning: row 3 and 1 more: tools disagree on 'T9s+'")
+    assert warnings[1].startswith("warning: row 6 and 29 more: 'QQ' gives a second weight")
+
+
+def test_many_different_warnings_are_counted(tmp_path):
+    rows = [["", f"QQ,QQ:0.{n}", "22", "", "AsKd4h7c8c", ""] for n in range(10, 40)]
+    with pytest.warns(gpueq.GpueqWarning) as caught:
+        gpueq.batch(write(tmp_path / "jobs.csv", rows), tmp_path / "out.parquet")
+    assert len(caught) == 11
+    assert "20 other warnings" in str(caught[-1].message)
+
+
+def test_streets_beside_the_board_are_not_dropped_in_silence(tmp_path):
+    header = ["player1", "player2", "board", "Turn"]
+    file = write(tmp_path / "jobs.csv", [["AA", "KK", "2c3c4d", "Kh"]], header)
+    with pytest.warns(gpueq.GpueqWarning, match="'Turn' is not read"):
+        gpueq.batch(file, tmp_path / "out.parquet")
+
+
+def test_parquet_is_not_written_under_a_spreadsheets_name(tmp_path, cli):
+    file = write(tmp_path / "jobs.csv", ROWS[:1])
+    assert cli("batch", file, "-o", tmp_path / "out.csv").refused("out.parquet")
+    assert not (tmp_path / "out.csv").exists()

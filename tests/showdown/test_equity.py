@@ -161,6 +161,8 @@ def test_an_impossible_deal_is_an_error(ranges, dead):
         ([WIDE, WIDE], {"board": "2c3c4d"}, "sweep"),
         ([WIDE] * 3, {}, "sample"),
         ([WIDE, "77+,AJ+", "TT+,AQ+"], {"margin": 1e-5}, "matchups"),
+        # So crowded that nearly every sampled deal fails.
+        (["KJs+", "AKo", "AQs", "KQ", "KQ", "AA:0.1,KK", "JJ+,AK", *["76s"] * 3], {}, "matchups"),
     ],
 )
 def test_the_planner_takes_the_cheapest_way(ranges, options, algorithm):
@@ -193,6 +195,19 @@ def test_a_job_of_days_needs_force(cli):
 )
 def test_bad_input_is_named(cli, arguments, named):
     assert cli("equity", *arguments).refused(named)
+
+
+@pytest.mark.parametrize(
+    ("ranges", "board", "named"),
+    [
+        (iter(["AA", "KK"]), "", "ranges as a list"),
+        ({"AA", "KK"}, "", "ranges as a list"),
+        (["AA", "KK"], ["2c", "3c", "4d"], "the board"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(ranges, board, named):
+    with pytest.raises(InputError, match=named):
+        equity(ranges, board)
 
 
 def test_the_command_says_how_it_knows(cli):

@@ -43,3 +43,10 @@ def test_the_whole_table_has_every_class_in_order_and_belongs_to_its_seed(tmp_pa
     assert made.to_arrow()["hand"].to_pylist()[::9] == list(CLASS_NAMES)
     with pytest.raises(InputError, match="seed is 1 there and 2 here"):
         table("preflop", tmp_path, vs="AhKh", seed=2)
+
+
+def test_a_search_that_gives_up_does_not_make_a_row_impossible(monkeypatch):
+    monkeypatch.setattr("gpueq.showdown.possible._MOST_STEPS", 0)
+    monkeypatch.setattr("gpueq.showdown.possible._first_fit", lambda _: False)
+    with pytest.raises(InputError, match="was found in 0 tries"):
+        aces(vs="KK")
