@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
-from gpueq.calculators.shoving import text
 from gpueq.calculators.shoving.file import FILE
 from gpueq.calculators.shoving.result import FULL, SHOVE, TOO_CLOSE, HandShove, Shove
 from gpueq.calculators.shoving.shove import DEALS, shove_depths
@@ -15,6 +14,7 @@ from gpueq.errors import InputError
 from gpueq.numbers import parse_number
 from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
 from gpueq.report.grid import LABEL_WIDTH, range_grid
+from gpueq.report.shoves import depths_working, grid_working, hand_working, range_options
 
 from . import options as o
 from .printing import say, say_json, tell
@@ -117,14 +117,14 @@ def shove(
 
 def _print(shoves: tuple[Shove, ...]) -> None:
     if len(shoves) > 1:
-        say(text.depths_working(shoves))
+        say(depths_working(shoves))
     elif len(shoves[0].hands) == 1:
-        say(text.hand_working(shoves[0]))
+        say(hand_working(shoves[0]))
     else:
         hands = shoves[0].hands
         say(range_grid([float(h.verdict == SHOVE) for h in hands], [_label(h) for h in hands]))
-        say(f"\n{text.grid_working(shoves[0])}")
-    if len(shoves) == 1 and (options := text.range_options(shoves[0])):
+        say(f"\n{grid_working(shoves[0])}")
+    if len(shoves) == 1 and (options := range_options(shoves[0])):
         say(f"\n{options}")
     if any(each.stack > DEEPEST_FOR_PUSH_FOLD for each in shoves):
         say(f"\n{DEEP_STACK_NOTE}")

@@ -3,12 +3,15 @@
 import math
 import operator
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeAlias
 
 from gpueq.errors import InputError
 
+# One number, several, or text such as "1:20:0.5".
+Series: TypeAlias = float | Iterable[float] | str
 LONGEST_SERIES = 10_000
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 
@@ -65,6 +68,22 @@ def parse_series(text: str, what: str) -> list[float]:
             )
         values += [float(first + step * n) for n in range(count)]
     return values
+
+
+def series(given: Series, what: str) -> list[float]:
+    """The distinct values, in the order given."""
+    values = parse_series(given, what) if isinstance(given, str) else as_numbers(given, what)
+    return list(dict.fromkeys(values))
+
+
+def as_numbers(given: float | Iterable[float], what: str) -> list[float]:
+    numbers = []
+    is_scalar_array = getattr(given, "ndim", None) == 0  # It claims to be iterable, and is not.
+    for value in given if isinstance(given, Iterable) and not is_scalar_array else [given]:
+        numbers.append(as_number(value, what))
+        if len(numbers) > LONGEST_SERIES:
+            raise InputError(f"{what}: there are more than the limit of {LONGEST_SERIES:,} values")
+    return numbers
 
 
 def _decimal(text: str, what: str) -> Decimal:

@@ -10,6 +10,7 @@ from gpueq.backends.contract import Backend
 from gpueq.backends.cpu import CpuBackend
 from gpueq.backends.cuda.device import survey
 from gpueq.errors import GpueqError, InputError, warn
+from gpueq.numbers import as_whole
 
 BACKENDS = ("cuda", "numba", "numpy")
 MOST_THREADS = 1024
@@ -66,6 +67,7 @@ def thread_count(threads: int | None) -> int:
     if threads is None:
         usable = getattr(os, "sched_getaffinity", None)
         return len(usable(0)) if usable else os.cpu_count() or 1
+    threads = as_whole(threads, "threads")
     if not 1 <= threads <= MOST_THREADS:
         raise InputError(f"threads must be from 1 to {MOST_THREADS:,}, not {threads}")
     return threads

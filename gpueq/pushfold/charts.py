@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
-from gpueq.numbers import LONGEST_SERIES, as_number, as_whole, parse_list, parse_series
+from gpueq.numbers import Series, as_number, as_numbers, as_whole, parse_list, series
 from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions, check_spot_count
 from gpueq.pushfold.locks import apply_locks
 from gpueq.pushfold.pack import Pack
@@ -16,9 +16,6 @@ from gpueq.pushfold.seats import seat_names
 from gpueq.pushfold.spot import LARGEST_STACK, Spot
 from gpueq.pushfold.spots_file import read_spots
 from gpueq.runs.workers import Workers
-
-# One number, several, or text such as "1:20:0.5".
-Series: TypeAlias = float | Iterable[float] | str
 
 
 def charts(
@@ -159,23 +156,7 @@ def amounts(given: Series | None, what: str) -> tuple[float, ...]:
     """A seat's or a place's each, so unlike a series they may repeat."""
     if isinstance(given, str):
         return tuple(parse_list(given, what)) if given else ()
-    return () if given is None else tuple(_numbers(given, what))
-
-
-def series(given: Series, what: str) -> list[float]:
-    """The distinct values, in the order given."""
-    values = parse_series(given, what) if isinstance(given, str) else _numbers(given, what)
-    return list(dict.fromkeys(values))
-
-
-def _numbers(given: float | Iterable[float], what: str) -> list[float]:
-    numbers = []
-    is_scalar_array = getattr(given, "ndim", None) == 0  # It claims to be iterable, and is not.
-    for value in given if isinstance(given, Iterable) and not is_scalar_array else [given]:
-        numbers.append(as_number(value, what))
-        if len(numbers) > LONGEST_SERIES:
-            raise InputError(f"{what}: there are more than the limit of {LONGEST_SERIES:,} values")
-    return numbers
+    return () if given is None else tuple(as_numbers(given, what))
 
 
 def _listed(locks: Sequence[str] | None) -> Sequence[str]:

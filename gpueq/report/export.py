@@ -8,7 +8,7 @@ from os.path import realpath
 from pathlib import Path
 
 from gpueq.errors import GpueqError, InputError, warn
-from gpueq.pushfold.charts import Series
+from gpueq.numbers import Series
 from gpueq.pushfold.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
 from gpueq.report import sheets
 from gpueq.report.book import MOST_FACED, write_book

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError
-from gpueq.pushfold.charts import Series, series
+from gpueq.numbers import Series, series
 from gpueq.pushfold.pack import Pack, read_pack, spots_of
 from gpueq.pushfold.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
 from gpueq.pushfold.spot import Spot, spots_called

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.errors import InputError, warn
+from gpueq.numbers import as_whole
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.headers import heading_key
 from gpueq.runs.manifest import INPUT_DIGEST
@@ -75,7 +76,7 @@ def batch(
     The output has the file's own columns, then `equity1`, `win1`, `tie1`, `margin1`, ..., `method`
     and `error`. A bad row gets an `error`, and the others are still answered.
     """
-    options = Options(method, margin, int(seed), force)
+    options = Options(method, margin, as_whole(seed, "seed"), force)
     workers = Workers(backend, threads, devices, scheduler)
     return BatchRun(Path(file), Path(output), options, workers, overwrite).run(progress)
 

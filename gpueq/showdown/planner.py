@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb, prod
+from numbers import Real
 
 import numpy as np
 
@@ -50,9 +51,9 @@ class Plan:
 def check_method(method: str, margin: float) -> None:
     if method not in METHODS:
         raise InputError(f"the method is one of {', '.join(METHODS)}, not {method!r}")
-    if not 1e-9 <= margin < 0.5:
+    if not (isinstance(margin, Real) and 1e-9 <= float(margin) < 0.5):
         raise InputError(
-            f"a margin is a fraction above 0 and under 0.5, such as 0.0005 or 0.05%, not {margin:g}"
+            f"a margin is a fraction above 0 and under 0.5, such as 0.0005, not {margin!r}"
         )
 
 

@@ -125,9 +125,11 @@ class BulkTable:
     def _room(self, name: str) -> NDArray[Any]:
         """Space for a whole column. Memory is only taken up as parts are read into it."""
         kind = self._schema.field(name).type
+        shape: tuple[int, ...] = (self.rows,)
         if pa.types.is_fixed_size_list(kind):
-            return np.empty((self.rows, kind.list_size), kind.value_type.to_pandas_dtype())
-        return np.empty(self.rows, kind.to_pandas_dtype())
+            shape, kind = (self.rows, kind.list_size), kind.value_type
+        # Arrow's own `to_pandas_dtype` can need pandas.
+        return np.empty(shape, pa.array([], kind).to_numpy(zero_copy_only=False).dtype)
 
     def _read(self, part: int, names: Sequence[str]) -> pa.Table:
         rows, provenance = read_parquet(self._parts[part], "table", names)

@@ -10,6 +10,7 @@ from gpueq.cards.notation import parse_range
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
+from gpueq.numbers import as_whole
 from gpueq.showdown.planner import DEFAULT_MARGIN, check_method
 
 # The options that each kind takes.
@@ -87,7 +88,7 @@ def table_request(
         combos=bool(combos),
         histogram=int(histogram or 0),
         margin=margin,
-        seed=int(seed) if kind == "preflop" else None,
+        seed=as_whole(seed, "seed") if kind == "preflop" else None,
     )
 
 

@@ -3,12 +3,14 @@
 import hashlib
 import shutil
 import tempfile
+import traceback
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching
 from numba.extending import register_jitable
 
 from gpueq.cache_folder import cache_folder
@@ -39,14 +41,20 @@ def kernel(function: Callable[..., None]) -> Callable[..., None]:
         nonlocal compiled, folder
         try:
             compiled(*arguments)
-        except Exception:  # Unpickling can raise anything. A fault of ours will recur below.
-            if not folder:
+        except Exception as error:  # Unpickling can raise anything.
+            # A kernel that has run has added to its output, and must not run again.
+            if not (folder and _came_from_the_cache(error)):
                 raise
             shutil.rmtree(folder, ignore_errors=True)
             compiled, folder = compile_it(function), None
             compiled(*arguments)
 
     return call
+
+
+def _came_from_the_cache(error: Exception) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_globals.get("__name__") == caching.__name__ for frame, _ in frames)
 
 
 @cache

@@ -25,7 +25,8 @@ from gpueq.calculators.shoving.result import (
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
-from gpueq.pushfold.charts import Series, equal_stacks, series
+from gpueq.numbers import Series, as_whole, series
+from gpueq.pushfold.charts import equal_stacks
 from gpueq.pushfold.decisions import Decisions
 from gpueq.pushfold.seats import parse_seat
 from gpueq.pushfold.spot import LARGEST_STACK, Spot
@@ -128,7 +129,7 @@ def shove_depths(
             raise InputError("the simple model cannot count overcalls or folded cards")
         folded_cards = folded_cards or UNKNOWN
     reads = Reads.parse(hero, spots[0].players, call, overcall, folded_cards)
-    question = _Question(read_hands(hand), reads, model, pot, deals, int(seed))
+    question = _Question(read_hands(hand), reads, model, pot, deals, as_whole(seed, "seed"))
     workers = Workers(backend, threads)
     if output is None:
         return question.answer(spots, workers, progress)
