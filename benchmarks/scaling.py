@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import gpueq
@@ -42,12 +43,15 @@ def start_rows(scratch: Path) -> Iterator[list[str]]:
 def growth_rows(scratch: Path) -> Iterator[list[str]]:
     small, large = (flop_jobs(scratch / f"{rows}.csv", rows) for rows in (100_000, 1_000_000))
     for name, *arguments in (
-        ("nine-handed, 4 depths", "charts --players 9 --stacks 5:20:5"),
-        ("nine-handed, 40 depths", "charts --players 9 --stacks 1:20.5:0.5"),
+        ("nine-handed, 2 depths", "charts --players 9 --stacks 7,14"),
+        ("nine-handed, 20 depths", "charts --players 9 --stacks 1:20"),
         ("heads-up, 100 depths", "charts --players 2 --stacks 0.2:20:0.2"),
         ("heads-up, 1,000 depths", "charts --players 2 --stacks 0.02:20:0.02"),
-        ("nine-handed at 10 bb, 1 million deals", "charts --players 9 --stacks 10"),
-        ("the same, 10 million deals", "charts --players 9 --stacks 10 --tolerance-mbb 0.1"),
+        ("six-handed at 10 bb, 1 million deals", "charts --players 6 --stacks 10"),
+        (
+            "the same at 0.1 mbb, from 10 million deals",
+            "charts --players 6 --stacks 10 --tolerance-mbb 0.1",
+        ),
         ("batch, 100,000 flop jobs (target: 5 s)", "batch", small),
         ("batch, 1,000,000 flop jobs", "batch", large),
         ("the default pack", "charts"),
@@ -59,7 +63,6 @@ def growth_rows(scratch: Path) -> Iterator[list[str]]:
 
 def thread_rows() -> Iterator[list[str]]:
     for name, call in {
-        "nine-handed, 1 to 20 bb (target: 1.8x)": lambda **on: gpueq.charts(9, "1:20", **on),
         "one nine-handed spot": lambda **on: gpueq.charts(9, 10, **on),
         "exact preflop, A v B": lambda **on: [gpueq.equity([A, B], **on) for _ in range(10)],
         "sampled, A v B v C": lambda **on: gpueq.equity([A, B, C], margin=1e-4, **on),
@@ -69,9 +72,21 @@ def thread_rows() -> Iterator[list[str]]:
 
 
 def other_rows(scratch: Path) -> Iterator[list[str]]:
-    start = time.process_time()
-    gpueq.charts(9, "1:20", threads=1, backend="numba")
-    depth = (time.process_time() - start) / 20
+    # In turns, so that a busy spell of the machine slows both alike.
+    depth, wall = 0.0, {1: 0.0, 2: 0.0}
+    for depths in ("1:20:2", "2:20:2"):
+        for threads in wall:
+            start = time.process_time()
+            wall[threads] += seconds(
+                partial(gpueq.charts, 9, depths, threads=threads, backend="numba")
+            )
+            depth += (time.process_time() - start) / 20 * (threads == 1)
+    gain = wall[1] / wall[2]
+    yield [
+        "nine-handed, 1 to 20 bb, two threads against one",
+        f"{gain:.2f}x",
+        f"1.8x, {verdict(gain >= 1.8)}",
+    ]
     yield [
         "a nine-handed depth, mean of 1 to 20 bb",
         f"{depth:.1f} CPU s",

@@ -76,6 +76,6 @@ def payoffs_of(spot: Spot) -> Payoffs:
     payoffs[:, outcomes] = np.rint(table.T / unit)
 
     # The blinds have three quarters of the decisions, so they score each deal more than once.
-    rotations = np.maximum(1, min(4, seats - 1) >> np.arange(seats)[::-1])
+    rotations = np.maximum(1, min(8 if spot.is_shallow else 4, seats - 1) >> np.arange(seats)[::-1])
     game = Game(np.argsort(by_depth(spot)), payoffs, bool(spot.payouts), rotations)
     return Payoffs(game, float(unit), offsets)

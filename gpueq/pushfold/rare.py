@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpueq.arrays import Floats, Ints
+from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.contract import ALWAYS, Backend, Game, TopUp
 from gpueq.backends.dealing import key_for, range_tables
 from gpueq.backends.numpy.cards import word
@@ -15,7 +15,7 @@ from gpueq.pushfold.decisions import Decisions
 BATCHES = 16
 _NODES_AT_ONCE = 128
 _EVERY_CLASS = -1
-_FEWEST_SEEN, _DEALS_ALONE = 40, 1024
+_FEWEST_SEEN, _DEALS_ALONE, _DEALS_FOR_ACES = 20, 512, 4096
 
 # Every range is believed to hold a trace of every hand, so that any decision can be dealt for. The
 # trace is at most a millionth, and strongest for the best hands if all in, or the worst if folded.
@@ -43,8 +43,8 @@ def rough_reach(strategy: Ints) -> Floats:
 def wanted_deals(decisions: Decisions, effort: float) -> Ints:
     """[nodes]: the fewest deals for each decision. Those that charts print get more."""
     printed = np.bitwise_count(decisions.facing) <= 2
-    each = np.where(printed, 1408, 128) * effort
-    deals: Ints = BATCHES * each.clip(min=16).astype(np.int64) * decisions.decides
+    each = np.where(printed, 1408 if decisions.spot.is_shallow else 1024, 64) * effort
+    deals: Ints = BATCHES * each.clip(min=8).astype(np.int64) * decisions.decides
     return deals
 
 
@@ -70,15 +70,25 @@ def top_up_every_class(
     first, and on its own.
     """
     sums = top_up(game, strategy, nodes, deals, key, backend)
+
+    def deal_alone(chosen: Bools, size: int) -> None:
+        rows, classes = np.nonzero(chosen)
+        for first in range(0, len(rows), _NODES_AT_ONCE):
+            cells = rows[first : first + _NODES_AT_ONCE], classes[first : first + _NODES_AT_ONCE]
+            sums.replace(
+                cells, _deal(game, strategy, nodes[cells[0]], cells[1], size, key, backend)
+            )
+
+    def in_doubt() -> Bools:
+        return ~(np.abs(sums.edge) > 2 * sums.margin)
+
     live = sums.count / CLASS_SIZE
     share = np.nan_to_num(ratio(live, np.median(live, axis=1, keepdims=True)))
-    in_doubt = ~(np.abs(sums.edge) > 2 * sums.margin)
     seen = share * deals[:, None]
-    rows, classes = np.nonzero((seen < _FEWEST_SEEN) | in_doubt & (share < 0.4) & (seen < 600))
-    for first in range(0, len(rows), _NODES_AT_ONCE):
-        cells = rows[first : first + _NODES_AT_ONCE], classes[first : first + _NODES_AT_ONCE]
-        alone = _deal(game, strategy, nodes[cells[0]], cells[1], _DEALS_ALONE, key, backend)
-        sums.replace(cells, alone)
+    deal_alone((seen < _FEWEST_SEEN) | in_doubt() & (share < 0.4) & (seen < 300), _DEALS_ALONE)
+    # Aces are blocked most, and a fold of them that came from noise would discredit a chart.
+    aces = (np.arange(CLASSES) == CLASS_INDEX["AA"]) & (seen < _DEALS_FOR_ACES)
+    deal_alone(in_doubt() & aces, _DEALS_FOR_ACES)
     return sums
 
 

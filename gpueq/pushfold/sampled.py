@@ -33,7 +33,7 @@ def first_deals(tolerance_mbb: float, max_deals: int) -> int:
 
 def solving_cost(spot: Spot, deals: int) -> float:
     """Roughly: training, one audit of the same size, and the top-ups."""
-    drawn = 1.8 * float(wanted_deals(Decisions.of(spot), _effort(deals)).sum())
+    drawn = 1.5 * float(wanted_deals(Decisions.of(spot), _effort(deals)).sum())
     return 2 * deals * playout_cost(spot.players) + drawn * top_up_cost(spot.players)
 
 
@@ -85,7 +85,9 @@ class SampledSpot:
         chance = sums.count / decisions.by_seat(hands)[decisions.seat, None]
         behind = np.rint(hands / self._combos_a_deal).astype(np.int64)
         wanted = wanted_deals(decisions, _effort(deals))
-        starved = np.flatnonzero(behind < wanted)
+        # Rotations share a deal, so they are worth less than as many deals drawn for the node.
+        starved = np.flatnonzero(behind < 1.5 * wanted)
+        behind[starved] = wanted[starved]
         sums.replace(
             (starved,),
             top_up_every_class(self.game, strategy, starved, wanted[starved], key, self._backend),
@@ -105,7 +107,7 @@ class SampledSpot:
             margin=sums.margin * self._unit,
             chance=chance,
             loss_low=loss_low,
-            deals=np.maximum(behind, wanted),
+            deals=behind,
             ev=np.mean(seat_evs, axis=0) * self._unit + self._offsets,
             ev_margin=student_t(AUDIT_BATCHES - 1.0) * spread * self._unit,
         )
@@ -122,7 +124,7 @@ class SampledSpot:
         A short first pass gives the later seats sane answers for the earlier ones to count on.
         """
         decisions = self.decisions
-        for share, deal in ((0.06, top_up), (0.4, top_up_every_class)):
+        for share, deal in ((0.06, top_up), (0.6, top_up_every_class)):
             key = key_for(self._seed, "respond", stage, share)
             wanted = wanted_deals(decisions, _effort(deals))
             drawn = wanted_deals(decisions, _effort(deals) * share)

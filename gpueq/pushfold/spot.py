@@ -99,6 +99,11 @@ class Spot:
         """Too deep for shove-or-fold. The biggest stack can lose no more than the second has."""
         return sorted(self.stacks)[-2] > DEEPEST_FOR_PUSH_FOLD
 
+    @property
+    def is_shallow(self) -> bool:
+        """Whether stacks are so short against the pot that several all-ins are common."""
+        return bool(np.median(self.stacks) < 4 * (self.posts.posted.sum() + self.posts.dead))
+
     @cached_property
     def posts(self) -> Posts:
         live = np.array(self.stacks)

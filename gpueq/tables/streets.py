@@ -80,9 +80,11 @@ def _flop_tallies(
     flops = index.boards[boards], index.symmetry[boards], index.has_row(boards)
     for flop, symmetry, has_row in zip(*flops, strict=True):
         times = index.combo_weights[symmetry, has_row]
-        job = Sweep(flop | COMBO_MASK[None, has_row], EVERY_COMBO, opponent, times[None], bins=bins)
+        live = COMBO_MASK & flop == 0
+        runouts = flop | COMBO_MASK[None, has_row]
+        job = Sweep(runouts, EVERY_COMBO[live], opponent * live, times[None], bins=bins)
         sums = np.zeros((COMBOS, job.columns), np.int64)
-        np.add.at(sums, index.lowest_combo[symmetry], backend.sweep(job)[0])
+        np.add.at(sums, index.lowest_combo[symmetry][live], backend.sweep(job)[0])
         yield sums[has_row] // times[:, None]
 
 
