@@ -8,7 +8,8 @@ from benchmarks.measuring import RESULTS, page
 PARTS = {
     "peers": "Against the fastest peers",
     "scaling": "Time and memory",
-    "accuracy": "Accuracy",
+    "accuracy": "Accuracy of charts",
+    "margins": "Margins of sampled equity",
     "tables": "Bulk tables",
     "kernels": "CUDA kernels",
 }

@@ -1,4 +1,4 @@
-"""Full-size checks of what is sampled: the charts' tolerance and the margins' honesty."""
+"""Full-size checks of sampled charts."""
 
 import time
 from collections.abc import Iterator
@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 import gpueq
-from benchmarks.measuring import A, B, table, verdict
+from benchmarks.measuring import table, verdict
 
 FIRST_IN_WIDTHS = (9.5, 11.0, 12.5, 14.8, 18.4, 24.5, 31.1, 52.5)  # nine-handed at 10 bb
-SEEDS = 1000
 
 
 def by_decision(rows: pa.Table, column: str) -> np.ndarray:
@@ -78,35 +77,6 @@ def first_in_widths() -> str:
     )
 
 
-def coverage_rows() -> Iterator[list[str]]:
-    for name, ranges, board in (
-        ("A v B", [A, B], ""),
-        ("AhKh v QsQd", ["AhKh", "QsQd"], ""),
-        ("AA,55 v AA", ["AA,55", "AA"], ""),
-        ("KK v AA:0.02,55", ["KK", "AA:0.02,55"], ""),
-        (
-            "QQ+,AK:0.3 v KK+,A5s:0.1 v AK,AA on Kd7c2c",
-            ["QQ+,AK:0.3", "KK+,A5s:0.1", "AK,AA"],
-            "Kd7c2c",
-        ),
-        ("six times JJ+,AK", ["JJ+,AK"] * 6, ""),
-    ):
-        alike = len(set(ranges)) == 1
-        exact = (
-            1 / len(ranges)
-            if alike
-            else gpueq.equity(ranges, board, method="exact").players[0].equity
-        )
-        runs = (
-            gpueq.equity(ranges, board, method="sampled", margin=0.002, seed=s)
-            for s in range(SEEDS)
-        )
-        covered = np.mean(
-            [abs(run.players[0].equity - exact) <= run.players[0].margin for run in runs]
-        )
-        yield [name, f"{covered:.1%}", verdict(0.93 <= covered <= 0.98)]
-
-
 def report() -> list[str]:
     chart_header = (
         "Players",
@@ -128,7 +98,4 @@ def report() -> list[str]:
         first_in_widths(),
         "## Charts at `--tolerance-mbb 0.3`",
         table(["Spot", "Deals", "Solver, mbb", "Audit, mbb", "Target"], tight_rows()),
-        "## Margins of sampled equity",
-        f"How often the margin covers the exact answer, in {SEEDS:,} seeds at `--margin 0.2%`.",
-        table(["Job", "Covered", "Target: 93 to 98%"], coverage_rows()),
     ]
