@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from gpueq.arrays import Floats, Ints
+from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.contract import ALL_IN, ALWAYS, COUNT, FOLD, Backend, Playout, Round, Training
 from gpueq.backends.costs import playout_cost, top_up_cost
 from gpueq.backends.dealing import key_for
@@ -21,8 +21,10 @@ FIRST_ROUNDS = 150
 FIRST_DEALS = 1_000_000
 FEWEST_DEALS = 20_000
 # The solver aims under the tolerance, so that an audit on other deals passes too.
-AIM = 0.85
+AIM = 0.75
 AUDIT_BATCHES = 32
+# An overcall chart whose median margin is over this share of the stack gets twice the deals.
+WIDEST_OVERCALL = 0.028
 # Frequencies this near to 0 or 1 are what the early rounds left in the average.
 RESIDUE = 0.05
 
@@ -87,11 +89,15 @@ class SampledSpot:
         wanted = wanted_deals(decisions, _effort(deals))
         # Rotations share a deal, so they are worth less than as many deals drawn for the node.
         starved = np.flatnonzero(behind < 1.5 * wanted)
-        behind[starved] = wanted[starved]
-        sums.replace(
-            (starved,),
-            top_up_every_class(self.game, strategy, starved, wanted[starved], key, self._backend),
-        )
+
+        def draw(nodes: Ints, drawn: Ints) -> None:
+            behind[nodes] = drawn
+            better = top_up_every_class(self.game, strategy, nodes, drawn, key, self._backend)
+            sums.replace((nodes,), better)
+
+        draw(starved, wanted[starved])
+        wide = np.flatnonzero(self._wide_overcalls(sums, deals) & (behind < 3 * wanted))
+        draw(wide, 2 * wanted[wide])
 
         # Choose the better action on half of the deals, and score it on the other half.
         even, odd = np.nan_to_num(sums.half_edges) * self._unit
@@ -111,6 +117,14 @@ class SampledSpot:
             ev=np.mean(seat_evs, axis=0) * self._unit + self._offsets,
             ev_margin=student_t(AUDIT_BATCHES - 1.0) * spread * self._unit,
         )
+
+    def _wide_overcalls(self, sums: Batches, deals: int) -> Bools:
+        decisions, spot = self.decisions, self.decisions.spot
+        stacks = np.array(spot.stacks)[decisions.seat] * spot.big_blind_worth
+        share = np.median(sums.margin, axis=1) * self._unit / stacks
+        overcalls = np.bitwise_count(decisions.facing) == 2
+        wide: Bools = overcalls & (share > WIDEST_OVERCALL / _effort(deals) ** 0.5)
+        return wide
 
     @property
     def _combos_a_deal(self) -> int:
