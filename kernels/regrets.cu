@@ -1,6 +1,9 @@
-// One step of regret matching, a thread for each class at each node. It clears the playout's sums
-// for the next round, so a whole training run stays on the device. The launch itself limits it.
+// One step of predictive regret matching, a thread for each class at each node. It clears the
+// playout's sums for the next round, so a whole training run stays on the device. The launch itself
+// limits it.
 #include "hero.cuh"
+
+constexpr int FORECAST = 2;
 
 extern "C" __global__ void __launch_bounds__(128)
     regrets(int nodes, const u8* __restrict__ is_free, double deal_weight, double average_weight,
@@ -16,8 +19,9 @@ extern "C" __global__ void __launch_bounds__(128)
 
         const double played = strategy[cell] / double(ALWAYS);
         average[cell] += average_weight * played;
-        const double all_in = max(regret[cell] += (1 - played) * edge, 0.0);
-        const double fold = max(regret[cells + cell] -= played * edge, 0.0);
+        const double for_all_in = (1 - played) * edge, for_fold = -played * edge;
+        const double all_in = max((regret[cell] += for_all_in) + FORECAST * for_all_in, 0.0);
+        const double fold = max((regret[cells + cell] += for_fold) + FORECAST * for_fold, 0.0);
         if (is_free[node] && all_in + fold > 0)
             strategy[cell] = u16(all_in / (all_in + fold) * ALWAYS + 0.5);
     }

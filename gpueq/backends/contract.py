@@ -39,6 +39,9 @@ ALWAYS = 2**15
 LARGEST_PAYOFF = 2**21
 # The sums of a playout, for each class at each node.
 COUNT, ALL_IN, FOLD = range(3)
+# Training plays as if the last round's regrets will come this many times more. Without that
+# forecast, shoving and calling ranges chase each other in circles at deep stacks.
+FORECAST = 2
 
 
 @dataclass(frozen=True)

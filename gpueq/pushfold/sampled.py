@@ -159,7 +159,7 @@ def _extend(rounds: list[Round], growth: float, goal: int) -> None:
         t = len(rounds) + 1
         deals = min(int(growth * t) + 1, goal - dealt)
         share = deals / (growth * t)  # The last round may be cut short.
-        rounds.append(Round(dealt, deals, share * t**2, share * t**4))
+        rounds.append(Round(dealt, deals, share * t**2, share * t**3))
         dealt += deals
 
 

@@ -145,6 +145,7 @@ def test_training_matches_regrets(backend):
             edge = (sums[node, ALL_IN, hand] - sums[node, FOLD, hand]) * (weight / deals)
             shove, fold = regrets.get((node, hand), (0, 0))
             shove, fold = regrets[node, hand] = shove + (1 - played) * edge, fold - played * edge
+            shove, fold = shove + 2 * (1 - played) * edge, fold - 2 * played * edge
             if state.free[node] and max(shove, fold) > 0:
                 strategy[node, hand] = max(shove, 0) / (max(shove, 0) + max(fold, 0)) * 2**15 + 0.5
     backend.train(game, state, key, rounds)

@@ -1,7 +1,7 @@
-"""One step of regret matching, from a playout's sums, in one pass and outside Python's lock."""
+"""One step of predictive regret matching, in one pass and outside Python's lock."""
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, Round, Training
+from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, FORECAST, Round, Training
 from gpueq.backends.numba.compiling import kernel
 
 
@@ -17,8 +17,10 @@ def _match(training: Training, sums: Ints, deal_weight: float, average_weight: f
             played = strategy[node, hand] / ALWAYS
             average[node, hand] += average_weight * played
             edge = (sums[node, ALL_IN, hand] - sums[node, FOLD, hand]) * deal_weight
-            regret[0, node, hand] += (1 - played) * edge
-            regret[1, node, hand] -= played * edge
-            all_in, fold = max(regret[0, node, hand], 0.0), max(regret[1, node, hand], 0.0)
+            for_all_in, for_fold = (1 - played) * edge, -played * edge
+            regret[0, node, hand] += for_all_in
+            regret[1, node, hand] += for_fold
+            all_in = max(regret[0, node, hand] + FORECAST * for_all_in, 0.0)
+            fold = max(regret[1, node, hand] + FORECAST * for_fold, 0.0)
             if free[node] and all_in + fold > 0:
                 strategy[node, hand] = all_in / (all_in + fold) * ALWAYS + 0.5
