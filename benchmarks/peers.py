@@ -175,7 +175,8 @@ def report(ompeval: str | None) -> list[str]:
     for job, ours, peers, target in rows(OmpEval(ompeval) if ompeval else None):
         timed = "; ".join(f"{name} {short(peers[name])}" for name in sorted(peers, key=peers.get))
         ratio = min(peers.values(), default=np.nan) / ours
-        result = [f"{ratio:.3g}x", f"{target}x, {verdict(ratio >= target)}"] if peers else ["", ""]
+        ahead = f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"
+        result = [ahead, f"{target}x, {verdict(ratio >= target)}"] if peers else ["", ""]
         lines.append([job, short(ours), timed or "none run", *result])
         print(*lines[-1], sep=" | ", flush=True)
     return [

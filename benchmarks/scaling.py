@@ -101,12 +101,15 @@ def other_rows(scratch: Path) -> Iterator[list[str]]:
     for text in ("TT+", "88+,AK"):
         taken = seconds(lambda text=text: gpueq.equity([text] * 10, backend="numba"))
         yield [f"equity of ten times `{text}`", f"{taken:.1f} s", ""]
+    # A background job ignores Ctrl-C, and would pass that on to its children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(
         [*GPUEQ, "charts", "-o", scratch / "stopped"], stderr=subprocess.DEVNULL
     ) as run:
         time.sleep(6)
         run.send_signal(signal.SIGINT)
         taken = seconds(run.wait)
+    assert run.returncode == 130
     yield ["Ctrl-C during `charts`", f"{taken:.2f} s", f"1 s, {verdict(taken < 1)}"]
 
 
