@@ -15,3 +15,9 @@ settings.load_profile("seeded")
 def _cache_folder(request):
     """Keep tests out of the user's cache, and keep compiled kernels from one run to the next."""
     os.environ["GPUEQ_CACHE_DIR"] = str(request.config.cache.mkdir("gpueq"))
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    """Default outputs must neither meet the user's own files nor land among them."""
+    monkeypatch.chdir(tmp_path)

@@ -21,8 +21,7 @@ def lines_of(text):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_examples(page, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_examples(page, cli):
     names = {}
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":

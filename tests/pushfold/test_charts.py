@@ -25,11 +25,6 @@ STRATEGY = (
 )
 
 
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def solved(monkeypatch):
     """The spots that have been solved."""

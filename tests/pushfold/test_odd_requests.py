@@ -14,11 +14,6 @@ import gpueq
 from tests.command import GPUEQ
 
 
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_a_shove_that_is_locked_out_is_valued_against_the_printed_call():
     solved = gpueq.solve([10, 10], locks=["SB:=none"]).strategy
     calls = solved.slice(169).to_pylist()

@@ -47,8 +47,7 @@ def test_only_deep_charts_carry_the_note(heads_up, named):
     assert DEEP_STACK_NOTE not in show(named, spot=2)  # 8 against 30
 
 
-def test_the_command_that_charts_suggests_works(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_command_that_charts_suggests_works(cli, tmp_path):
     out = cli("charts", "--players", 2, "--stacks", "9,10").out
     suggested = [line.split()[1:] for line in out.splitlines() if line.startswith("  gpueq ")]
     assert [cli(*arguments).code for arguments in suggested] == [0, 0]

@@ -51,11 +51,14 @@ def test_other_tools_open_a_finished_table_and_no_other(unbroken, tmp_path, monk
 
 
 @pytest.mark.parametrize("parts", [1, PARTS])
-def test_a_killed_run_resumes_to_the_same_bytes(unbroken, tmp_path, cli, parts):
+def test_a_killed_run_resumes_to_the_same_bytes(request, unbroken, tmp_path, cli, parts):
     need(hasattr(signal, "SIGKILL"), "needs SIGKILL")
     folder = tmp_path / "killed"
     command = ["table", "turn", "-o", str(folder), "--backend", "numpy"]
-    killed = subprocess.run([sys.executable, "-m", "tests.tables.small", str(parts), *command])
+    killed = subprocess.run(
+        [sys.executable, "-m", "tests.tables.small", str(parts), *command],
+        cwd=request.config.rootpath,
+    )
     assert killed.returncode == -signal.SIGKILL
     with pytest.raises(InputError, match="unfinished"):
         read_table(folder)
