@@ -9,8 +9,8 @@ import typer
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
 from gpueq.numbers import parse_list, parse_number
-from gpueq.pushfold import audit as auditing
-from gpueq.pushfold.charts import equal_stacks
+from gpueq.pushfold.audit import audit as auditing
+from gpueq.pushfold.packs.charts import equal_stacks
 from gpueq.report.overview import audit_overview
 
 from . import options as o

@@ -8,12 +8,13 @@ import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.numbers import parse_number
-from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions
-from gpueq.pushfold.charts import chart_spots, one_spot, spot_rules
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.locks import apply_locks
-from gpueq.pushfold.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
-from gpueq.pushfold.spot import DEEP_STACK_NOTE, Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.locks import apply_locks
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
+from gpueq.pushfold.packs.chart_run import ChartRun
+from gpueq.pushfold.packs.charts import chart_spots, one_spot, spot_rules
+from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
+from gpueq.pushfold.solvers.options import MAX_DEALS, SolverOptions
 from gpueq.report.overview import one_spot_overview, pack_overview
 from gpueq.runs.workers import Workers
 from gpueq.text import counted

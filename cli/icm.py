@@ -7,7 +7,7 @@ import typer
 
 from gpueq.calculators.icm import icm
 from gpueq.errors import InputError
-from gpueq.runs.cells import cell_numbers
+from gpueq.files.cells import cell_numbers
 
 from .columns import amount, columns
 from .options import JsonOption

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from gpueq.pushfold.pack import Pack, read_pack, spots_of
+from gpueq.pushfold.packs.pack import Pack, read_pack, spots_of
 from gpueq.report import export as exporting
 from gpueq.report import show as showing
 from gpueq.text import counted

@@ -12,7 +12,7 @@ from gpueq.calculators.shoving.result import FULL, SHOVE, TOO_CLOSE, HandShove, 
 from gpueq.calculators.shoving.shove import DEALS, shove_depths
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
-from gpueq.pushfold.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
 from gpueq.report.grid import LABEL_WIDTH, range_grid
 from gpueq.report.shoves import depths_working, grid_working, hand_working, range_options
 

@@ -9,9 +9,9 @@ from gpueq.calculators.outs import Outs, outs_chances
 from gpueq.calculators.shoving.result import Shove
 from gpueq.calculators.shoving.shove import shove, shove_depths
 from gpueq.errors import GpueqError, GpueqWarning, InputError
-from gpueq.pushfold.audit import Audit, audit
-from gpueq.pushfold.charts import charts, solve
-from gpueq.pushfold.pack import Pack, read_pack
+from gpueq.pushfold.audit.audit import Audit, audit
+from gpueq.pushfold.packs.charts import charts, solve
+from gpueq.pushfold.packs.pack import Pack, read_pack
 from gpueq.report.export import export
 from gpueq.report.odds_plot import plot_odds
 from gpueq.report.show import show

@@ -2,7 +2,7 @@
 #pragma once
 #include "cards.cuh"
 
-constexpr int TRIES = 15, DRAW_BITS = 53, GUIDE_BITS = 11, ACTION_WORDS = 160, CARD_WORD = 170;
+constexpr int TRIES = 15, DRAW_BITS = 53, GUIDE_BITS = 11, FIRST_ACTION_DRAW = 160, CARD_DRAW = 170;
 
 // One row of RangeTables.
 struct Range {
@@ -15,21 +15,21 @@ struct Range {
     u8 uniform;
 };
 
-STEP u64 word(u64 key, u64 n) {
+STEP u64 random_bits(u64 key, u64 n) {
     u64 z = key + (n + 1) * 0x9e3779b97f4a7c15ull;
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9ull;
     z = (z ^ z >> 27) * 0x94d049bb133111ebull;
     return z ^ z >> 31;
 }
 
-// The new cards among a key's draws of six bits, ten draws to a word.
+// The new cards among a key's draws of six bits, ten draws to a number.
 struct Dealer {
     u64 key, gone, bits = 0;
     int draws = 0;
 
     STEP int card() {
         while (true) {
-            bits = draws % 10 ? bits >> 6 : word(key, draws / 10);
+            bits = draws % 10 ? bits >> 6 : random_bits(key, draws / 10);
             ++draws;
             const int drawn = bits & 63;
             if ((DECK & ~gone) >> drawn & 1) {
@@ -64,12 +64,12 @@ STEP int draw_hand(const HandLookups& look, const Range& range, u64 key, int tur
     if (!range.uniform) importance *= double(live_weight(range, gone)) / double(range.total);
     if (importance == 0) return 0;
     for (int attempt = 0; attempt < TRIES; ++attempt) {
-        const i64 draw = word(key, 16 * turn + attempt) >> (64 - DRAW_BITS);
+        const i64 draw = random_bits(key, 16 * turn + attempt) >> (64 - DRAW_BITS);
         int index = range.guide[draw >> (DRAW_BITS - GUIDE_BITS)];
         while (range.ends[index] <= draw) ++index;
         if (!(look.mask[range.combos[index]] & gone)) return range.combos[index];
     }
-    i64 left = i64(word(key, 16 * turn + TRIES) >> 1) % live_weight(range, gone);
+    i64 left = i64(random_bits(key, 16 * turn + TRIES) >> 1) % live_weight(range, gone);
     for (int index = 0;; ++index) {
         const int combo = range.combos[index];
         if (look.mask[combo] & gone) continue;

@@ -15,14 +15,14 @@ struct ClassLookups {
     short flush[2289][3][CLASS_THREADS];
 };
 
-// It goes all in where the strategy is above its nerve.
+// It goes all in where the strategy is above its action roll.
 struct Hand {
-    u16 hand_class, nerve, value;
+    u16 hand_class, action_roll, value;
 };
 
 STEP Hand hand_of(const HandLookups& look, const Board& board, int combo, u64 key, int number) {
-    const u16 nerve = word(key, ACTION_WORDS + number) & (ALWAYS - 1);
-    return {look.hand_class[combo], nerve, u16(hand_value(look, board, combo))};
+    const u16 action_roll = random_bits(key, FIRST_ACTION_DRAW + number) & (ALWAYS - 1);
+    return {look.hand_class[combo], action_roll, u16(hand_value(look, board, combo))};
 }
 
 struct Score {
@@ -46,9 +46,9 @@ struct Table {
     STEP int play(Hands hands, int first, int end, int all_in) const {
         for (int seat = first; seat < end; ++seat) {
             const Hand hand = hands(seat);
-            all_in |=
-                (hand.nerve < strategy[((1 << seat) - 1 + all_in) * CLASSES + hand.hand_class])
-                << seat;
+            all_in |= (hand.action_roll <
+                       strategy[((1 << seat) - 1 + all_in) * CLASSES + hand.hand_class])
+                      << seat;
         }
         return all_in;
     }

@@ -26,7 +26,7 @@ struct Sums {
 };
 
 STEP void deal_one(const HandLookups& look, u64 key, int others, Deal& deal) {
-    Dealer dealer{word(key, CARD_WORD), 0};
+    Dealer dealer{random_bits(key, CARD_DRAW), 0};
     const Board board = deal.board = read_board(look, dealer.cards(5));
     for (int hand = 0; hand < others; ++hand) {
         const int a = dealer.card(), b = dealer.card();
@@ -58,7 +58,7 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 2)
     for (int start = blockIdx.x * TILE; start < deal_count; start += gridDim.x * TILE) {
         const int tile = min(TILE, deal_count - start);
         if (int(threadIdx.x) < tile)
-            deal_one(look, word(key, first + start + own_deal), seats - 1, deals[own_deal]);
+            deal_one(look, random_bits(key, first + start + own_deal), seats - 1, deals[own_deal]);
         __syncthreads();
 
         if (hero < seats && own_deal < tile) {

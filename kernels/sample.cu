@@ -47,13 +47,13 @@ extern "C" __global__ void __launch_bounds__(128, 3)
     const Range* ranges = &tables_at<Range>(range_tables);
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
     for (int item = (blockIdx.x * blockDim.x + threadIdx.x) / 32; item < items; item += warps) {
-        const u64 item_key = word(key, first + item);
-        Dealer dealer{word(item_key, lane), known | dead};
+        const u64 item_key = random_bits(key, first + item);
+        Dealer dealer{random_bits(item_key, lane), known | dead};
         const Board own_board = read_board(look, known | dealer.cards(5 - __popcll(known)));
         i64 item_showdowns = 0;
 
         for (int deal = lane; deal - lane < deals; deal += 32) {
-            const u64 deal_key = word(item_key, BOARDS + deal);
+            const u64 deal_key = random_bits(item_key, BOARDS + deal);
             double importance = deal < deals;
             u64 gone = 0;
             int hands[MOST_PLAYERS] = {};

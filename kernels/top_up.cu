@@ -26,7 +26,7 @@ STEP void deal_one(const HandLookups& look, const Range* ranges, const int* orde
     }
     deal.importance = importance;
     if (importance == 0) return;
-    Dealer dealer{word(key, CARD_WORD), gone};
+    Dealer dealer{random_bits(key, CARD_DRAW), gone};
     const Board board = deal.board = read_board(look, dealer.cards(5));
     deal.live = own_cards ? own_cards : ~dealer.gone;
     for (int seat = 0; seat < seats; ++seat)
@@ -53,8 +53,8 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
             const int tile = min(CLASS_THREADS, deal_count - start);
             if (own < tile) {
                 deal_one(look, &tables_at<Range>(range_tables), order + item * seats,
-                         dealt_from + item * seats, seats, hero, word(keys[item], start + own),
-                         deals[own]);
+                         dealt_from + item * seats, seats, hero,
+                         random_bits(keys[item], start + own), deals[own]);
                 const auto hands = [&](int seat) { return deals[own].hands[seat]; };
                 if (deals[own].importance != 0) table.score(hands, hero, all_in, scores[own]);
             }

@@ -1,7 +1,8 @@
 """How cards are drawn, the same on every backend.
 
 Random numbers are a function of a key and a counter (SplitMix64's), so any item can be dealt
-without those before it. `word(key, n)` is the key's nth number, and serves as a key in its turn.
+without those before it. `random_bits(key, n)` is the key's nth number, and serves as a key in its
+turn.
 
 Ranges are dealt one after the other, each from its combos that are still live. Alone that would
 favour the first. The deal's *importance*, the product of each range's live share of its weight,
@@ -22,8 +23,8 @@ GOLDEN, STIR_1, STIR_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB13311
 TRIES = 15
 DRAW_BITS, GUIDE_BITS = 53, 11
 
-# The words of a deal's key: 16 for each range, one for each seat's action, one for loose cards.
-ACTION_WORDS, CARD_WORD = 160, 170
+# A deal's counters: 16 for each range, one for each seat's action, and one for loose cards.
+FIRST_ACTION_DRAW, CARD_DRAW = 160, 170
 
 
 def key_for(*names: object) -> int:

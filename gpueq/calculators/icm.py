@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpueq.errors import InputError
-from gpueq.pushfold.icm import MOST_ICM_PLAYERS, check_payouts, prize_equities
+from gpueq.pushfold.game.icm import MOST_ICM_PLAYERS, check_payouts, prize_equities
 
 
 @dataclass(frozen=True)

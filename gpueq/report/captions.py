@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gpueq.pushfold.spot import DEEP_STACK_NOTE, Spot
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.chart import Chart, Solved, Trim
 from gpueq.text import counted, printable
 

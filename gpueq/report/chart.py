@@ -12,10 +12,10 @@ from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
 from gpueq.numbers import as_number
-from gpueq.pushfold.audit import rounded
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.seats import seat_names
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.audit.audit import rounded
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.seats import seat_names
+from gpueq.pushfold.game.spot import Spot
 
 
 class Decision(NamedTuple):

@@ -14,10 +14,10 @@ import pyarrow.csv
 
 from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASS_NAMES
-from gpueq.pushfold.pack import provenance_of
+from gpueq.files.cells import MISSING
+from gpueq.pushfold.packs.pack import provenance_of
 from gpueq.report.chart import Chart, Solved, range_text
 from gpueq.report.selection import Selection
-from gpueq.runs.cells import MISSING
 from gpueq.runs.progress import Progress
 from gpueq.text import printable
 from gpueq.version import VERSION

@@ -8,16 +8,16 @@ from os.path import realpath
 from pathlib import Path
 
 from gpueq.errors import GpueqError, InputError, warn
+from gpueq.files.atomic import atomic_write, writing
+from gpueq.files.parquet import UNFINISHED
 from gpueq.numbers import Series
-from gpueq.pushfold.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
+from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
 from gpueq.report import sheets
 from gpueq.report.book import MOST_FACED, write_book
 from gpueq.report.captions import DEFAULT_TITLE, LONGEST_TITLE
 from gpueq.report.chart import Trim, check_style
 from gpueq.report.data_files import write_csv, write_json, write_ranges
 from gpueq.report.selection import Selection, select
-from gpueq.runs.atomic import atomic_write, writing
-from gpueq.runs.parquet import UNFINISHED
 from gpueq.runs.progress import Progress
 from gpueq.text import counted, printable
 

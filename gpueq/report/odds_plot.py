@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gpueq.calculators.odds import PotOdds
 from gpueq.errors import GpueqError, InputError
-from gpueq.runs.atomic import atomic_write
+from gpueq.files.atomic import atomic_write
 
 _FORMATS = ("png", "svg", "pdf")
 _BLUE, _ORANGE = "#005faf", "#ffaf00"

@@ -4,9 +4,9 @@ import math
 
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
-from gpueq.pushfold.audit import Audit, SpotAudit
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.pack import Pack, by_node, spots_of
+from gpueq.pushfold.audit.audit import Audit, SpotAudit
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.packs.pack import Pack, by_node, spots_of
 from gpueq.report.captions import short_name
 from gpueq.text import columns, counted
 

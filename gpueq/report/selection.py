@@ -11,9 +11,9 @@ import pyarrow as pa
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError
 from gpueq.numbers import Series, series
-from gpueq.pushfold.pack import Pack, read_pack, spots_of
-from gpueq.pushfold.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
-from gpueq.pushfold.spot import Spot, spots_called
+from gpueq.pushfold.game.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
+from gpueq.pushfold.game.spot import Spot, spots_called
+from gpueq.pushfold.packs.pack import Pack, read_pack, spots_of
 from gpueq.report.chart import Chart, Decision, Solved, Trim
 
 # A depth of 3.33333, typed as it is printed, still finds its spot.

@@ -8,7 +8,7 @@ from textwrap import fill
 from rich.text import Text
 
 from gpueq.numbers import Series
-from gpueq.pushfold.pack import Pack
+from gpueq.pushfold.packs.pack import Pack
 from gpueq.report import captions
 from gpueq.report.chart import Chart, Solved, Trim, check_style, range_text
 from gpueq.report.grid import LABEL_WIDTH, range_grid

@@ -10,7 +10,7 @@ import numpy as np
 from gpueq.arrays import Bools
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
-from gpueq.pushfold.audit import rounded
+from gpueq.pushfold.audit.audit import rounded
 from gpueq.report.chart import Chart, Decision, Solved, Trim
 from gpueq.report.selection import Selection, tables
 

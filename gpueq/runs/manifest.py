@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gpueq.errors import InputError
-from gpueq.runs.atomic import atomic_write
-from gpueq.runs.parquet import FORMAT_VERSION, refuse_newer
+from gpueq.files.atomic import atomic_write
+from gpueq.files.parquet import FORMAT_VERSION, refuse_newer
 from gpueq.version import VERSION
 
 LONGEST_VALUE = 60

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from gpueq.errors import InputError
-from gpueq.runs.atomic import atomic_write
-from gpueq.runs.manifest import Manifest
-from gpueq.runs.parquet import (
+from gpueq.files.atomic import atomic_write
+from gpueq.files.parquet import (
     UNFINISHED,
     Provenance,
     find_provenance,
@@ -15,6 +14,7 @@ from gpueq.runs.parquet import (
     parquet_metadata,
     refuse_foreign,
 )
+from gpueq.runs.manifest import Manifest
 from gpueq.runs.run import Run
 
 _NOTICE = b"gpueq has not finished the run in this folder. Repeat its command to resume.\n"

@@ -23,15 +23,15 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from gpueq.errors import GpueqError, InputError
-from gpueq.runs.atomic import DRAFT_SUFFIX, atomic_write, writing
-from gpueq.runs.estimate import size_text
-from gpueq.runs.manifest import Manifest, as_stored
-from gpueq.runs.parquet import (
+from gpueq.files.atomic import DRAFT_SUFFIX, atomic_write, writing
+from gpueq.files.parquet import (
     Provenance,
     find_provenance,
     foreign,
     parquet_writer,
 )
+from gpueq.runs.estimate import size_text
+from gpueq.runs.manifest import Manifest, as_stored
 from gpueq.runs.receipts import Receipts
 
 SHARD_SUFFIX = ".shard"

@@ -15,13 +15,13 @@ import pyarrow.parquet as pq
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.errors import InputError, warn
+from gpueq.files.headers import heading_key
+from gpueq.files.parquet import Provenance, read_provenance
+from gpueq.files.reader import Table, open_table
 from gpueq.numbers import as_whole
 from gpueq.runs.estimate import Estimate
-from gpueq.runs.headers import heading_key
 from gpueq.runs.manifest import INPUT_DIGEST
 from gpueq.runs.outputs import FileRun
-from gpueq.runs.parquet import Provenance, read_provenance
-from gpueq.runs.reader import Table, open_table
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 from gpueq.showdown.job import MOST_PLAYERS, Job

@@ -11,7 +11,7 @@ from gpueq.backends import costs
 from gpueq.backends.board_kinds import HAND_KIND
 from gpueq.backends.contract import NO_FLUSH, SAMPLE_BOARDS
 from gpueq.backends.dealing import range_tables
-from gpueq.backends.numpy.cards import draw_hands, word
+from gpueq.backends.numpy.cards import draw_hands, random_bits
 from gpueq.errors import InputError
 from gpueq.showdown.job import Job, deals_of_two
 from gpueq.text import duration
@@ -136,7 +136,7 @@ def _useful_share(job: Job) -> float:
     if _deals(job) >= _CROWDED * job.most_deals:
         return 1.0
     weights = np.array([job.ranges[player].whole_weights for player in job.narrowest_first])
-    keys = word(0, np.arange(_TRIAL_DEALS))
+    keys = random_bits(0, np.arange(_TRIAL_DEALS))
     _, importance = draw_hands(range_tables(weights), np.arange(job.players), keys)
     if not importance.any():
         return 1 / _TRIAL_DEALS

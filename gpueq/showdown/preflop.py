@@ -9,7 +9,7 @@ from gpueq.arrays import Ints
 from gpueq.backends.board_kinds import HAND_KIND, HAND_KINDS, HOLDINGS, KIND_HOLDING
 from gpueq.backends.contract import NO_FLUSH, TIE, WIN, Backend, Matchups
 from gpueq.cards.combos import CLASS_FIRST_COMBO, CLASS_SIZE, COMBO_MASK, COMBOS
-from gpueq.runs.cache import cached_array
+from gpueq.files.cache import cached_array
 
 BOARDS = comb(48, 5)
 

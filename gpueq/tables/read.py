@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from gpueq.arrays import Bools, Ints
 from gpueq.cards.combos import COMBO_NAMES
 from gpueq.errors import InputError
-from gpueq.runs.parquet import (
+from gpueq.files.parquet import (
     Provenance,
     read_parquet,
     read_provenance,

@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.errors import warn
+from gpueq.files.parquet import Provenance, parquet_writer
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.outputs import FolderRun
-from gpueq.runs.parquet import Provenance, parquet_writer
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 from gpueq.tables import boards, matchups, preflop, sklansky, streets

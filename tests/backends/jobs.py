@@ -5,20 +5,9 @@ import random
 import numpy as np
 
 from gpueq.backends.board_kinds import HAND_KIND
-from gpueq.backends.contract import (
-    ALWAYS,
-    LARGEST_PAYOFF,
-    Game,
-    Matchups,
-    Playout,
-    Round,
-    Runouts,
-    Sample,
-    Sweep,
-    TopUp,
-    Training,
-)
+from gpueq.backends.contract import Matchups, Runouts, Sample, Sweep
 from gpueq.backends.dealing import range_tables
+from gpueq.backends.pushfold import ALWAYS, LARGEST_PAYOFF, Game, Playout, Round, TopUp, Training
 from gpueq.cards.combos import COMBO_INDEX
 from gpueq.cards.deck import CARD_NAMES
 from gpueq.cards.notation import parse_range

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gpueq.backends.choice import choose_backend
-from gpueq.backends.contract import ALL_IN, COUNT, FOLD, Playout
+from gpueq.backends.pushfold import ALL_IN, COUNT, FOLD, Playout
 from gpueq.cards.combos import CLASS_INDEX
 from tests import oracle
 from tests.backends import jobs
@@ -14,7 +14,7 @@ from tests.backends import jobs
 BY_NUMBER = [rank + suit for suit in "cdhs" for rank in oracle.ORDER]
 
 
-def word(key, n):
+def random_bits(key, n):
     z = (int(key) + (n + 1) * 0x9E3779B97F4A7C15) % 2**64
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
@@ -24,7 +24,7 @@ def word(key, n):
 def loose_cards(key, wanted, gone=()):
     cards = []
     for draw in count():
-        number = word(word(key, 170), draw // 10) >> 6 * (draw % 10) & 63
+        number = random_bits(random_bits(key, 170), draw // 10) >> 6 * (draw % 10) & 63
         if number < 52 and BY_NUMBER[number] not in (*cards, *gone):
             cards.append(BY_NUMBER[number])
         if len(cards) == wanted:
@@ -32,11 +32,11 @@ def loose_cards(key, wanted, gone=()):
 
 
 def act(job, seats, playing, hands):
-    """`hands[seat]` is its cards and its nerve."""
+    """`hands[seat]` is its cards and its action roll."""
     for seat in seats:
-        cards, nerve = hands[seat]
+        cards, action_roll = hands[seat]
         node = 2**seat - 1 + sum(2**other for other in playing)
-        if nerve < job.strategy[node, CLASS_INDEX[oracle.hand_class(*cards)]]:
+        if action_roll < job.strategy[node, CLASS_INDEX[oracle.hand_class(*cards)]]:
             playing = [*playing, seat]
     return playing
 
@@ -67,10 +67,11 @@ def score(job, hero, faced, hands, board, own_combos):
 def naive_playout(job):
     seats, sums = job.game.seats, np.zeros((job.game.nodes, 3, 169), np.int64)
     for deal in range(job.first, job.first + job.deals):
-        key = word(job.key, deal)
+        key = random_bits(job.key, deal)
         cards = loose_cards(key, 3 + 2 * seats)
         dealt = [
-            (cards[5 + 2 * n : 7 + 2 * n], word(key, 160 + n) % 2**15) for n in range(seats - 1)
+            (cards[5 + 2 * n : 7 + 2 * n], random_bits(key, 160 + n) % 2**15)
+            for n in range(seats - 1)
         ]
         own_combos = list(combinations(set(oracle.DECK) - set(cards), 2))
         for hero in range(seats):
@@ -115,10 +116,10 @@ def test_a_top_up_of_known_hands_matches_the_oracle(backend, own):
     held = oracle.split("".join(filter(None, texts)))
     for item_key, sums in zip(job.keys, backend.top_up(job), strict=True):
         expected = 0
-        for key in (word(item_key, deal) for deal in range(job.deals)):
+        for key in (random_bits(item_key, deal) for deal in range(job.deals)):
             board = loose_cards(key, 5, held)
             hands = {
-                s: (oracle.split(t), word(key, 160 + s) % 2**15)
+                s: (oracle.split(t), random_bits(key, 160 + s) % 2**15)
                 for s, t in enumerate(texts)
                 if s != 2
             }

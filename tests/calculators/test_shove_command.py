@@ -5,7 +5,7 @@ import shlex
 import pyarrow.parquet as pq
 import pytest
 
-from gpueq.runs.parquet import read_provenance
+from gpueq.files.parquet import read_provenance
 
 CALLS = "22+,A2s+,A2o+,K4s+,K8o+,Q7s+,QTo+,J8s+,JTo,T8s+,98s"
 

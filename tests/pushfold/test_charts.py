@@ -11,7 +11,7 @@ import pytest
 
 import gpueq
 from gpueq.numbers import parse_series
-from gpueq.pushfold import chart_run
+from gpueq.pushfold.packs import chart_run
 from tests.command import GPUEQ
 
 QUICK = ("--tolerance-mbb", 50)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpueq import GpueqWarning, InputError
-from gpueq.pushfold.icm import check_payouts, prize_equities
+from gpueq.pushfold.game.icm import check_payouts, prize_equities
 
 
 def by_every_finishing_order(stacks, payouts, start):

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.payoffs import by_depth, final_stacks, payoffs_of, results
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.payoffs import by_depth, final_stacks, payoffs_of, results
+from gpueq.pushfold.game.spot import Spot
 from tests import oracle
 from tests.backends import jobs
 

@@ -4,9 +4,9 @@ import pytest
 import gpueq
 from gpueq.backends.choice import choose_backend
 from gpueq.cards.combos import CLASS_SIZE
-from gpueq.pushfold.heads_up import HeadsUp
-from gpueq.pushfold.sampled import SampledSpot
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.heads_up import HeadsUp
+from gpueq.pushfold.solvers.sampled import SampledSpot
 from tests import oracle
 from tests.pushfold.simulator import simulate
 
@@ -123,7 +123,9 @@ def test_deals_drawn_for_a_decision_agree_with_plain_ones(cpu, monkeypatch):
     solver = SampledSpot(Spot((5, 8, 3, 6), bb_ante=1, payouts=(5, 3)), 1, cpu)
     frequency = solver.solve(20, 10**6)[0].frequency
     plain = solver.measure(frequency, 400_000, "plain")
-    monkeypatch.setattr("gpueq.pushfold.sampled.wanted_deals", lambda d, _: 32_000 * d.decides)
+    monkeypatch.setattr(
+        "gpueq.pushfold.solvers.sampled.wanted_deals", lambda d, _: 32_000 * d.decides
+    )
     drawn, nodes = solver.measure(frequency, 1000, "drawn"), solver.decisions.nodes
     error = np.abs(plain.ev_all_in - plain.ev_fold - drawn.ev_all_in + drawn.ev_fold)
     assert 0.9 < (error <= np.hypot(plain.margin, drawn.margin))[nodes].mean() < 0.995
@@ -160,7 +162,7 @@ def test_a_cap_on_all_ins_leaves_decisions_out():
 
 
 def test_a_hard_tolerance_takes_more_deals(monkeypatch):
-    monkeypatch.setattr("gpueq.pushfold.sampled.FIRST_DEALS", 20_000)
+    monkeypatch.setattr("gpueq.pushfold.solvers.sampled.FIRST_DEALS", 20_000)
     solution, deals = SampledSpot(Spot((4,) * 4), 1, choose_backend("numba", 2)).solve(1, 10**8)
     assert deals > 20_000
     assert solution.worst_mbb <= 1

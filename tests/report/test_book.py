@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from gpueq.cards.notation import parse_range
-from gpueq.pushfold.spot import DEEP_STACK_NOTE
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
 from gpueq.report.export import export
 from tests.command import need
 from tests.report.packs import NAMES, by_hand, width

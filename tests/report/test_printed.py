@@ -9,7 +9,7 @@ from matplotlib.backends.backend_pdf import RendererPdf
 from matplotlib.image import imread
 
 import gpueq
-from gpueq.pushfold.spot import DEEP_STACK_NOTE
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
 from gpueq.report.export import export
 from tests.report.packs import NAMES, by_hand, strategy, width
 

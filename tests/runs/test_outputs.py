@@ -7,9 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqError, InputError
+from gpueq.files.parquet import Provenance, read_together
 from gpueq.runs.manifest import Manifest
 from gpueq.runs.outputs import FileRun, FolderRun
-from gpueq.runs.parquet import Provenance, read_together
 
 NAME = "summary.parquet"
 ROWS = pa.table({"n": [1, 2, 3]})

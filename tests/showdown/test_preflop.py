@@ -9,7 +9,7 @@ import pytest
 
 from gpueq.cards.combos import CLASS_FIRST_COMBO, CLASS_INDEX
 from gpueq.cards.ranking import RANKING
-from gpueq.runs.cache import cached_array
+from gpueq.files.cache import cached_array
 from gpueq.showdown.preflop import class_matchups, combo_matchups
 
 # Of this table, once every count was found equal to Irving and d'Eon's (github.com/girving/poker).
@@ -69,7 +69,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(cache, monkeypatch):
 KERNEL = """
 import numpy as np
 from gpueq.backends.numba.compiling import kernel
-from gpueq.runs.cache import cached_array
+from gpueq.files.cache import cached_array
 
 @kernel
 def fill(numbers):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gpueq import InputError
-from gpueq.runs.parquet import read_provenance
+from gpueq.files.parquet import read_provenance
 from gpueq.tables.read import read_table
 from gpueq.tables.write import estimate_table, table
 

@@ -1,48 +1,18 @@
 """The CUDA backend: uploads a job, launches its kernel in short bursts, and downloads the sums."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
-
 import numpy as np
 
-from gpueq.arrays import Floats, Ints
+from gpueq.arrays import Ints
 from gpueq.backends import costs
 from gpueq.backends.board_kinds import board_kinds
-from gpueq.backends.contract import (
-    TALLY,
-    Backend,
-    Game,
-    Matchups,
-    Playout,
-    Round,
-    Runouts,
-    Sample,
-    Sampled,
-    Sweep,
-    TopUp,
-    Training,
-)
-from gpueq.backends.cuda.device import DeviceArray, Gpu
-from gpueq.backends.cuda.structs import struct_array_bytes, struct_bytes
-from gpueq.backends.lookups import class_lookups, hand_lookups, level_lookups
-from gpueq.cards.combos import CLASSES
-
-i32, i64, u64, f64 = np.int32, np.int64, np.uint64, np.float64
-
-# A launch gets this much of the cost model's work for each multiprocessor. Even if one were no
-# faster than a CPU core, that is far inside the 2 s after which Windows resets a display GPU.
-_LAUNCH_SECONDS = 0.1
-_BLOCKS_A_MULTIPROCESSOR = 16
+from gpueq.backends.contract import TALLY, Matchups, Runouts, Sample, Sampled, Sweep
+from gpueq.backends.cuda.launching import f64, i32, i64, u64
+from gpueq.backends.cuda.pushfold import CudaPushFold
+from gpueq.backends.cuda.structs import struct_array_bytes
+from gpueq.backends.lookups import hand_lookups, level_lookups
 
 
-class CudaBackend(Backend):
-    name = "cuda"
-
-    def __init__(self, device: int) -> None:
-        super().__init__()
-        self._gpu = Gpu(device)
-        self._game: tuple[Game, DeviceArray] | None = None
-
+class CudaBackend(CudaPushFold):
     def matchups(self, job: Matchups) -> Ints:
         gpu, (items, players) = self._gpu, job.kinds.shape
         kinds, suits = gpu.upload(job.kinds, np.int16), gpu.upload(job.suits, np.uint8)
@@ -96,77 +66,3 @@ class CudaBackend(Backend):
         tallies, showdowns = gpu.download(outputs[0]), gpu.download(outputs[1])
         none = np.zeros((job.items, 0, players, 3), i64)
         return Sampled(tallies, showdowns, gpu.download(outputs[2]) if job.by_hand else none)
-
-    def playout(self, job: Playout) -> Ints:
-        sums = self._gpu.zeros((job.game.nodes, 3, CLASSES), u64)
-        strategy = self._gpu.upload(job.strategy, np.uint16)
-        self._play(job.game, strategy, job.key, job.first, job.deals, sums)
-        return self._gpu.download(sums).view(i64)
-
-    def top_up(self, job: TopUp) -> Floats:
-        gpu = self._gpu
-        table = self._table(job.game, gpu.upload(job.strategy, np.uint16))
-        ranges = gpu.upload(struct_array_bytes(job.ranges), np.uint8)
-        columns = [gpu.upload(column, i32) for column in (job.nodes, job.order, job.dealt_from)]
-        columns.append(gpu.upload(job.keys, u64))
-        sums = gpu.zeros((len(job.nodes), 3, CLASSES), f64)
-        cost = job.deals * costs.top_up_cost(job.game.seats)
-        for some, count in self._bursts(len(job.nodes), cost):
-            items = *(column[some] for column in columns), i32(count), i32(job.deals)
-            self._launch("top_up", count, 192, *table, ranges, *items, sums[some])
-        return gpu.download(sums)
-
-    def train(self, game: Game, training: Training, key: int, rounds: Sequence[Round]) -> None:
-        gpu = self._gpu
-        strategy, regrets, average, free = (gpu.upload(part, part.dtype) for part in training)
-        sums = gpu.zeros((game.nodes, 3, CLASSES), u64)
-        for round_ in rounds:
-            self._play(game, strategy, key, round_.first, round_.deals, sums)
-            weights = f64(round_.regret_weight / round_.deals), f64(round_.average_weight)
-            state = sums, strategy, regrets, average
-            blocks = -(-game.nodes * CLASSES // 128)
-            self._launch("regrets", blocks, 128, i32(game.nodes), free, *weights, *state)
-        for host, on_device in zip(training, (strategy, regrets, average), strict=False):
-            host[:] = gpu.download(on_device)
-
-    def _play(
-        self, game: Game, strategy: DeviceArray, key: int, first: int, deals: int, sums: DeviceArray
-    ) -> None:
-        table = *self._table(game, strategy), _nibbles(game.rotations), u64(key)
-        for some, count in self._bursts(deals, costs.playout_cost(game.seats)):
-            arguments = *table, i64(first + some.start), i32(count), sums
-            self._launch("playout", -(-count // 32), 192, *arguments)
-
-    def _table(self, game: Game, strategy: DeviceArray) -> tuple[Any, ...]:
-        """The first arguments of both push/fold kernels. A game's payoffs are uploaded once."""
-        if self._game is None or self._game[0] is not game:
-            self._game = game, self._gpu.upload(game.payoffs, i32)
-        tables = self._tables(hand_lookups), self._tables(class_lookups)
-        seats = i32(game.seats), _nibbles(np.argsort(game.places))
-        return *tables, *seats, self._game[1], strategy, i32(game.fold_varies)
-
-    def _tables(self, make: Callable[[], Sequence[Ints]]) -> DeviceArray:
-        return self._gpu.resident(make.__name__, lambda: struct_bytes(make()))
-
-    def _bursts(self, items: int, cost: float) -> Iterator[tuple[slice, int]]:
-        """The items of each launch, and how many they are. `cost` is that of one item."""
-        size = max(1, int(_LAUNCH_SECONDS * self._gpu.multiprocessors / cost))
-        for first in range(0, items, size):
-            if first:  # Launches must not queue up, or Ctrl-C would wait for them all.
-                self._gpu.synchronize()
-            self.check_stop()
-            yield slice(first, min(first + size, items)), min(size, items - first)
-
-    @property
-    def _full_grid(self) -> int:
-        return _BLOCKS_A_MULTIPROCESSOR * self._gpu.multiprocessors
-
-    def _launch(self, kernel: str, blocks: int, threads: int, *arguments: Any) -> None:
-        self._gpu.launch(kernel, min(blocks, self._full_grid), threads, *arguments)
-
-    def _launch_warps(self, kernel: str, warps: int, *arguments: Any) -> None:
-        self._launch(kernel, -(-warps // 4), 128, *arguments)
-
-
-def _nibbles(numbers: Ints) -> np.uint64:
-    return u64(sum(number << 4 * index for index, number in enumerate(numbers.tolist())))

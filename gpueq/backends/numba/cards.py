@@ -51,7 +51,7 @@ def hand_value(look: HandLookups, board: int, pattern: int, suit: int, combo: in
 
 
 @step
-def word(key: Any, n: int) -> Any:
+def random_bits(key: Any, n: int) -> Any:
     z = key + unsigned(n + 1) * unsigned(GOLDEN)
     z = (z ^ z >> unsigned(30)) * unsigned(STIR_1)
     z = (z ^ z >> unsigned(27)) * unsigned(STIR_2)
@@ -64,7 +64,7 @@ def deal_cards(key: Any, gone: int, wanted: int, cards: Ints) -> None:
     gone |= ~DECK
     dealt = words = 0
     while dealt < wanted:
-        bits = signed(word(key, words))
+        bits = signed(random_bits(key, words))
         words += 1
         for draw in range(10):
             card = bits >> 6 * draw & 63
@@ -116,7 +116,7 @@ def draw_hand(
 
     combo = unsigned(0)
     for attempt in range(TRIES):
-        draw = signed(word(key, 16 * turn + attempt) >> unsigned(64 - DRAW_BITS))
+        draw = signed(random_bits(key, 16 * turn + attempt) >> unsigned(64 - DRAW_BITS))
         index = signed(ranges.guide[row, unsigned(draw >> DRAW_BITS - GUIDE_BITS)])
         index += ranges.ends[row, unsigned(index)] <= draw
         while ranges.ends[row, unsigned(index)] <= draw:
@@ -126,7 +126,7 @@ def draw_hand(
             break
     else:
         live = live_weight(ranges, row, cards, dealt) if live < 0 else live
-        left = signed(word(key, 16 * turn + TRIES) >> unsigned(1)) % live
+        left = signed(random_bits(key, 16 * turn + TRIES) >> unsigned(1)) % live
         index = 0
         while left >= 0:
             combo = unsigned(ranges.combos[row, unsigned(index)])

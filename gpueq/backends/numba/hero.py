@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import ALWAYS, BEATS, LOSES, Game
-from gpueq.backends.dealing import ACTION_WORDS
+from gpueq.backends.dealing import FIRST_ACTION_DRAW
 from gpueq.backends.lookups import CLASS_LANES, ClassLookups
-from gpueq.backends.numba.cards import signed, unsigned, word
+from gpueq.backends.numba.cards import random_bits, signed, unsigned
 from gpueq.backends.numba.compiling import step
 from gpueq.backends.numba.lanes import (
     LANES,
@@ -24,10 +23,11 @@ from gpueq.backends.numba.lanes import (
     store,
     where,
 )
+from gpueq.backends.pushfold import ALWAYS, BEATS, LOSES, Game
 from gpueq.cards.deck import ALL_RANKS
 
-# The columns of a dealt hand. It goes all in where the strategy is above its NERVE.
-HAND_CLASS, NERVE, VALUE = range(3)
+# The columns of a dealt hand. It goes all in where the strategy is above its ACTION_ROLL.
+HAND_CLASS, ACTION_ROLL, VALUE = range(3)
 # The rows of a deal's planes: three of values, three of live combos, and all the live combos.
 LIVE, ALL_LIVE = 3, 6
 
@@ -48,8 +48,8 @@ def table_for(game: Game, strategy: Ints) -> Table:
 
 
 @step
-def nerve(key: Any, hand: int) -> int:
-    drawn: int = signed(word(key, ACTION_WORDS + hand)) & ALWAYS - 1
+def action_roll(key: Any, hand: int) -> int:
+    drawn: int = signed(random_bits(key, FIRST_ACTION_DRAW + hand)) & ALWAYS - 1
     return drawn
 
 
@@ -89,7 +89,7 @@ def fill_planes(
 @step
 def goes_all_in(table: Table, seat: int, all_in: int, hand: Ints) -> int:
     node = unsigned((1 << seat) - 1 + all_in)
-    chosen: int = signed(hand[NERVE] < table.strategy[node, unsigned(hand[HAND_CLASS])])
+    chosen: int = signed(hand[ACTION_ROLL] < table.strategy[node, unsigned(hand[HAND_CLASS])])
     return chosen
 
 

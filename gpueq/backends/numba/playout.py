@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from gpueq.arrays import Ints, aligned_zeros
-from gpueq.backends.contract import ALL_IN, COUNT, FOLD, Playout
-from gpueq.backends.dealing import CARD_WORD
+from gpueq.backends.dealing import CARD_DRAW
 from gpueq.backends.lookups import (
     CLASS_LANES,
     ClassLookups,
@@ -23,27 +22,28 @@ from gpueq.backends.numba.cards import (
     flush_suit,
     hand_value,
     mask_of,
+    random_bits,
     rank_state,
     unsigned,
-    word,
 )
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.hero import (
+    ACTION_ROLL,
     ALL_LIVE,
     HAND_CLASS,
-    NERVE,
     VALUE,
     Table,
+    action_roll,
     combos_reaching,
     fill_planes,
     find_steps,
     fold_payoff,
     goes_all_in,
-    nerve,
     play_behind,
     table_for,
 )
 from gpueq.backends.numba.lanes import LANES, lanes_of, load, scratch, store
+from gpueq.backends.pushfold import ALL_IN, COUNT, FOLD, Playout
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.deck import ALL_RANKS
 
@@ -74,7 +74,7 @@ def _deal(
 ) -> None:
     """The hands are written twice over, so that a rotation is an offset."""
     cards = scratch(np.uint8, 64)
-    deal_cards(word(key, CARD_WORD), 0, 5 + 2 * others, cards)
+    deal_cards(random_bits(key, CARD_DRAW), 0, 5 + 2 * others, cards)
     gone = board = mask_of(cards, 0, 5)
     pattern, suit = rank_state(look, board), flush_suit(board)
     for hand in range(others):
@@ -82,7 +82,7 @@ def _deal(
         gone |= look.mask[combo]
         for copy in (unsigned(hand), unsigned(hand + others)):
             hands[copy, HAND_CLASS] = look.hand_class[combo]
-            hands[copy, NERVE] = nerve(key, hand)
+            hands[copy, ACTION_ROLL] = action_roll(key, hand)
             hands[copy, VALUE] = hand_value(look, board, pattern, suit, combo)
     fill_planes(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, ~gone, planes)
 
@@ -151,7 +151,7 @@ def _play(
         most_rotations = max(most_rotations, rotations[seat])
 
     for deal in range(first, end):
-        _deal(look, classes, word(key, deal), seats - 1, hands, planes)
+        _deal(look, classes, random_bits(key, deal), seats - 1, hands, planes)
         for rotation in range(most_rotations):
             all_in = places = 0
             for seat in range(seats):

@@ -1,8 +1,8 @@
 """One step of predictive regret matching, in one pass and outside Python's lock."""
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, FORECAST, Round, Training
 from gpueq.backends.numba.compiling import kernel
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, FOLD, FORECAST, Round, Training
 
 
 def regrets(training: Training, sums: Ints, round_: Round) -> None:

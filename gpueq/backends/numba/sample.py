@@ -27,10 +27,10 @@ from gpueq.backends.numba.cards import (
     draw_hand,
     flush_suit,
     mask_of,
+    random_bits,
     rank_state,
     signed,
     unsigned,
-    word,
 )
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.lanes import (
@@ -112,14 +112,14 @@ def _sample(
     flush = scratch(np.int16, 4, 92, LANES)
     values = scratch(np.int16, 10, LANES)
     for item in range(items):
-        item_key, tally = word(key, first + item), tallies[item]
+        item_key, tally = random_bits(key, first + item), tallies[item]
         for lane in range(LANES):
-            deal_cards(word(item_key, lane), board | dead, missing, cards)
+            deal_cards(random_bits(item_key, lane), board | dead, missing, cards)
             boards[lane] = board | mask_of(cards, 0, missing)
         _value_boards(look, boards, plain, flush)
 
         for deal in range(deals):
-            deal_key, gone, importance = word(item_key, LANES + deal), 0, 1.0
+            deal_key, gone, importance = random_bits(item_key, LANES + deal), 0, 1.0
             for player in range(players):
                 row = unsigned(player)
                 combo, live_share = draw_hand(

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from gpueq.arrays import Floats, Ints, aligned_zeros
-from gpueq.backends.contract import ALL_IN, COUNT, FOLD, TopUp
-from gpueq.backends.dealing import CARD_WORD, RangeTables
+from gpueq.backends.dealing import CARD_DRAW, RangeTables
 from gpueq.backends.lookups import (
     CLASS_LANES,
     ClassLookups,
@@ -20,26 +19,27 @@ from gpueq.backends.numba.cards import (
     flush_suit,
     hand_value,
     mask_of,
+    random_bits,
     rank_state,
     unsigned,
-    word,
 )
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.hero import (
+    ACTION_ROLL,
     ALL_LIVE,
     HAND_CLASS,
-    NERVE,
     VALUE,
     Table,
+    action_roll,
     combos_reaching,
     fill_planes,
     find_steps,
     fold_payoff,
-    nerve,
     play_behind,
     table_for,
 )
 from gpueq.backends.numba.lanes import LANES, lanes_of, load, scratch, store
+from gpueq.backends.pushfold import ALL_IN, COUNT, FOLD, TopUp
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.deck import ALL_RANKS
 
@@ -86,12 +86,12 @@ def _deal(
             gone |= look.mask[combo]
             own_cards = look.mask[combo] if seat == hero else own_cards
 
-    deal_cards(word(key, CARD_WORD), gone, 5, cards)
+    deal_cards(random_bits(key, CARD_DRAW), gone, 5, cards)
     board = mask_of(cards, 0, 5)
     pattern, suit = rank_state(look, board), flush_suit(board)
     for seat in range(len(order)):
         hands[seat, HAND_CLASS] = look.hand_class[combos[seat]]
-        hands[seat, NERVE] = nerve(key, seat)
+        hands[seat, ACTION_ROLL] = action_roll(key, seat)
         hands[seat, VALUE] = hand_value(look, board, pattern, suit, combos[seat])
     live = own_cards if own_cards else ~(gone | board)
     fill_planes(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, live, planes)
@@ -126,7 +126,7 @@ def _top_up(
             hero += 1
         all_in, behind = nodes[item] + 1 - (1 << hero), hands[hero + 1 :]
         for deal in range(deals):
-            key = word(keys[item], deal)
+            key = random_bits(keys[item], deal)
             importance = _deal(
                 look, classes, ranges, order[item], dealt_from[item], hero, key, hands, planes
             )

@@ -30,7 +30,7 @@ def tally_of(values: Ints, ways: Ints, categories: bool = True) -> Ints:
     return tally
 
 
-def word(keys: Ints | int, n: Ints | int) -> Ints:
+def random_bits(keys: Ints | int, n: Ints | int) -> Ints:
     z = np.asarray(keys, np.uint64) + np.atleast_1d(n + 1).astype(np.uint64) * np.uint64(GOLDEN)
     z = (z ^ z >> 30) * np.uint64(STIR_1)
     z = (z ^ z >> 27) * np.uint64(STIR_2)
@@ -44,7 +44,7 @@ def deal_cards(keys: Ints, gone: Ints | int, wanted: int) -> Ints:
     cards = np.zeros((len(keys), wanted + 1), np.int64)
     dealt, rows, words = np.zeros(len(keys), np.int64), np.arange(len(keys)), 0
     while (dealt < wanted).any():
-        bits = word(keys, words).astype(np.int64)
+        bits = random_bits(keys, words).astype(np.int64)
         words += 1
         for draw in range(10):
             card = bits >> 6 * draw & 63
@@ -72,7 +72,9 @@ def draw_hands(ranges: RangeTables, rows: Ints, keys: Ints) -> tuple[Ints, Float
 
         waiting = np.flatnonzero(importance)
         for attempt in range(TRIES):
-            draws = (word(keys[waiting], 16 * turn + attempt) >> 64 - DRAW_BITS).astype(np.int64)
+            draws = (random_bits(keys[waiting], 16 * turn + attempt) >> 64 - DRAW_BITS).astype(
+                np.int64
+            )
             drawn = ranges.combos[row][ranges.ends[row].searchsorted(draws, side="right")]
             combos[waiting, turn] = drawn
             waiting = waiting[COMBO_MASK[drawn] & gone[waiting] != 0]
@@ -80,7 +82,9 @@ def draw_hands(ranges: RangeTables, rows: Ints, keys: Ints) -> tuple[Ints, Float
         weights = ranges.pair[row][tuple(COMBO_CARDS[ranges.combos[row]].T)]
         held = ranges.combos[row][weights > 0]
         ends = (weights[weights > 0] * (COMBO_MASK[held] & gone[waiting, None] == 0)).cumsum(axis=1)
-        draws = (word(keys[waiting], 16 * turn + TRIES) >> 1).astype(np.int64) % live[waiting]
+        draws = (random_bits(keys[waiting], 16 * turn + TRIES) >> 1).astype(np.int64) % live[
+            waiting
+        ]
         combos[waiting, turn] = held[(ends <= draws[:, None]).sum(axis=1)]
         gone |= COMBO_MASK[combos[:, turn]]
     return combos, importance

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import ALL_IN, ALWAYS, COUNT, FOLD, LOSES, Game
-from gpueq.backends.dealing import ACTION_WORDS
+from gpueq.backends.dealing import FIRST_ACTION_DRAW
 from gpueq.backends.lookups import class_lookups
-from gpueq.backends.numpy.cards import word
+from gpueq.backends.numpy.cards import random_bits
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, COUNT, FOLD, LOSES, Game
 from gpueq.cards.combos import CLASSES, COMBO_CLASS
 from gpueq.cards.deck import ALL_RANKS
 from gpueq.cards.values import board_keys, hand_values
 
 
 class Hands(NamedTuple):
-    """[hands, deals] each. A hand goes all in where the strategy is above its nerve."""
+    """[hands, deals] each. A hand goes all in where the strategy is above its action roll."""
 
     classes: Ints
-    nerves: Ints
+    action_rolls: Ints
     values: Ints
 
 
@@ -30,8 +30,10 @@ class Planes(NamedTuple):
 
 
 def hands_of(combos: Ints, boards: Ints, keys: Ints) -> Hands:
-    nerves = word(keys, ACTION_WORDS + np.arange(len(combos))[:, None]) & ALWAYS - 1
-    return Hands(COMBO_CLASS[combos], nerves.astype(np.uint16), hand_values(boards, combos))
+    action_rolls = (
+        random_bits(keys, FIRST_ACTION_DRAW + np.arange(len(combos))[:, None]) & ALWAYS - 1
+    )
+    return Hands(COMBO_CLASS[combos], action_rolls.astype(np.uint16), hand_values(boards, combos))
 
 
 def planes_of(boards: Ints, live: Ints) -> Planes:
@@ -61,7 +63,7 @@ def play(strategy: Ints, hands: Hands, seats: range, all_in: Ints) -> Ints:
     """The masks of the seats all in, once these seats have acted. `hands` is by seat."""
     for seat in seats:
         frequency = strategy[(1 << seat) - 1 + all_in, hands.classes[seat]]
-        all_in = all_in | (hands.nerves[seat] < frequency) << seat
+        all_in = all_in | (hands.action_rolls[seat] < frequency) << seat
     return all_in
 
 

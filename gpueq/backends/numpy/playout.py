@@ -3,17 +3,17 @@
 import numpy as np
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import Playout
-from gpueq.backends.dealing import CARD_WORD
-from gpueq.backends.numpy.cards import deal_cards, word
+from gpueq.backends.dealing import CARD_DRAW
+from gpueq.backends.numpy.cards import deal_cards, random_bits
 from gpueq.backends.numpy.hero import Hands, hands_of, planes_of, play, score
+from gpueq.backends.pushfold import Playout
 from gpueq.cards.combos import CLASSES, COMBO_INDEX
 
 
 def playout(job: Playout, first: int, end: int) -> Ints:
     game, others = job.game, job.game.seats - 1
-    keys = word(job.key, job.first + np.arange(first, end))
-    cards = deal_cards(word(keys, CARD_WORD), 0, 5 + 2 * others).T
+    keys = random_bits(job.key, job.first + np.arange(first, end))
+    cards = deal_cards(random_bits(keys, CARD_DRAW), 0, 5 + 2 * others).T
     boards = (1 << cards[:5]).sum(axis=0)
     dealt = hands_of(COMBO_INDEX[cards[5::2], cards[6::2]], boards, keys)
     planes = planes_of(boards, ~(1 << cards).sum(axis=0))

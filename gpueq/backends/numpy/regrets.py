@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import ALL_IN, ALWAYS, FOLD, FORECAST, Round, Training
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, FOLD, FORECAST, Round, Training
 
 
 def regrets(training: Training, sums: Ints, round_: Round) -> None:

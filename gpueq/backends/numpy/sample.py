@@ -3,19 +3,19 @@
 import numpy as np
 
 from gpueq.backends.contract import HEAVIEST_DEAL, SAMPLE_BOARDS, Sample, Sampled
-from gpueq.backends.numpy.cards import deal_cards, draw_hands, shares_of, tally_of, word
+from gpueq.backends.numpy.cards import deal_cards, draw_hands, random_bits, shares_of, tally_of
 from gpueq.cards.combos import COMBO_MASK
 from gpueq.cards.values import hand_values
 
 
 def sample(job: Sample, first: int, end: int) -> Sampled:
     items, players = end - first, len(job.ranges.total)
-    item_keys = word(job.key, job.first + np.arange(first, end))[:, None]
-    board_keys = word(item_keys, np.arange(SAMPLE_BOARDS)).ravel()
+    item_keys = random_bits(job.key, job.first + np.arange(first, end))[:, None]
+    board_keys = random_bits(item_keys, np.arange(SAMPLE_BOARDS)).ravel()
     cards = deal_cards(board_keys, job.board | job.dead, 5 - job.board.bit_count())
     boards = (job.board | (1 << cards).sum(axis=1)).reshape(items, 1, SAMPLE_BOARDS)
 
-    deal_keys = word(item_keys, SAMPLE_BOARDS + np.arange(job.deals)).ravel()
+    deal_keys = random_bits(item_keys, SAMPLE_BOARDS + np.arange(job.deals)).ravel()
     hands, importance = draw_hands(job.ranges, np.arange(players), deal_keys)
     hands = (hands * (importance > 0)[:, None]).T.reshape(players, items, job.deals, 1)
     importance = importance.reshape(items, job.deals, 1)

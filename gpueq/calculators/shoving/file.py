@@ -6,10 +6,10 @@ from typing import Any
 import pyarrow as pa
 
 from gpueq.calculators.shoving.result import CALL, OVERCALL, POSTED, Shove
-from gpueq.pushfold import rows
-from gpueq.pushfold.spot import Spot
+from gpueq.files.parquet import Provenance
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.packs import rows
 from gpueq.runs.outputs import FileRun
-from gpueq.runs.parquet import Provenance
 
 KIND, FILE = "shove", "shove.parquet"
 

@@ -11,24 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.contract import (
-    ALL_IN,
-    ALWAYS,
-    BEATS,
-    COUNT,
-    FOLDS,
-    LOSES,
-    POT,
-    TIES,
-    Backend,
-    TopUp,
-)
+from gpueq.backends.contract import POT, Backend
 from gpueq.backends.dealing import key_for, range_tables
-from gpueq.backends.numpy.cards import word
+from gpueq.backends.numpy.cards import random_bits
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, BEATS, COUNT, FOLDS, LOSES, TIES, TopUp
 from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
 from gpueq.margins import Ratios
-from gpueq.pushfold.payoffs import payoffs_of, results
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.payoffs import payoffs_of, results
+from gpueq.pushfold.game.spot import Spot
 from gpueq.showdown.preflop import class_matchups
 
 _BATCHES = 200
@@ -76,7 +66,9 @@ def sampled(
     game, unit, _ = payoffs_of(spot)
     rounds = -(-deals // (_BATCHES * _LONGEST_ITEM))
     size = -(-deals // (_BATCHES * rounds))
-    keys = word(key_for(seed, "shove"), np.arange(rounds * _BATCHES)).reshape(rounds, _BATCHES)
+    keys = random_bits(key_for(seed, "shove"), np.arange(rounds * _BATCHES)).reshape(
+        rounds, _BATCHES
+    )
 
     # A seat before the hero holds a hand that it folds. The trace of every other hand lets the deal
     # go on where it hardly ever folds.

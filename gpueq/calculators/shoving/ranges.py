@@ -7,18 +7,18 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.contract import ALWAYS, Backend
+from gpueq.backends.contract import Backend
+from gpueq.backends.pushfold import ALWAYS
 from gpueq.calculators.shoving.result import CALL, EQUILIBRIUM, GIVEN, OVERCALL, POSTED, UNKNOWN
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError, warn
-from gpueq.pushfold.chart_run import SolverOptions
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.heads_up import HeadsUp
-from gpueq.pushfold.rare import rough_reach
-from gpueq.pushfold.sampled import SampledSpot
-from gpueq.pushfold.seats import parse_seat, seat_names
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.seats import parse_seat, seat_names
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.choice import solve_spots
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.rare import rough_reach
 
 # One range for every seat; or texts such as "BB=22+", among which one may have no seat; or a
 # range for each seat's name.
@@ -102,10 +102,8 @@ class Reads:
 
 def equilibrium(spot: Spot, seed: int, backend: Backend) -> Floats:
     """[nodes, 169]: the strategy that `solve` finds by default."""
-    if spot.players == 2:
-        return HeadsUp([spot], backend).solve()[0].frequency
-    options = SolverOptions()
-    solution, _ = SampledSpot(spot, seed, backend).solve(options.tolerance_mbb, options.max_deals)
+    options = SolverOptions(seed=seed)
+    (solution,) = solve_spots([spot], options, backend)
     if solution.worst_mbb > options.tolerance_mbb:
         warn(f"with {spot}, a seat can gain {solution.worst_mbb:.1f} mbb against the equilibrium")
     return solution.frequency

@@ -26,10 +26,10 @@ from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
 from gpueq.numbers import Series, as_whole, series
-from gpueq.pushfold.charts import equal_stacks
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.seats import parse_seat
-from gpueq.pushfold.spot import LARGEST_STACK, Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.seats import parse_seat
+from gpueq.pushfold.game.spot import LARGEST_STACK, Spot
+from gpueq.pushfold.packs.charts import equal_stacks
 from gpueq.runs.outputs import FileRun
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers

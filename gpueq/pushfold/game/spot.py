@@ -11,8 +11,8 @@ import numpy as np
 from gpueq.arrays import Floats
 from gpueq.errors import InputError
 from gpueq.numbers import as_number, as_whole
-from gpueq.pushfold.icm import check_payouts
-from gpueq.pushfold.seats import MOST_PLAYERS, seat_names
+from gpueq.pushfold.game.icm import check_payouts
+from gpueq.pushfold.game.seats import MOST_PLAYERS, seat_names
 
 SMALLEST_STACK, LARGEST_STACK = 0.001, 10_000.0
 # Deeper than this, limps and small raises matter too much to leave out unsaid.

@@ -10,50 +10,29 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gpueq.backends.contract import DEFAULT_SEED, Backend
+from gpueq.backends.contract import Backend
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError, warn
-from gpueq.numbers import as_number, as_whole
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.heads_up import TARGET_MBB, HeadsUp
-from gpueq.pushfold.pack import KIND, STRATEGY_FILE, SUMMARY_FILE, Pack, read_pack
-from gpueq.pushfold.rows import CONVENTIONS, STRATEGY, SUMMARY, numbered, solution_rows
-from gpueq.pushfold.sampled import SampledSpot, first_deals, solving_cost
-from gpueq.pushfold.spot import Spot
-from gpueq.pushfold.spots_file import MOST_SPOTS
+from gpueq.files.parquet import Provenance, find_provenance, parquet_writer
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.packs.pack import KIND, STRATEGY_FILE, SUMMARY_FILE, Pack, read_pack
+from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY, numbered, solution_rows
+from gpueq.pushfold.packs.spots_file import MOST_SPOTS
+from gpueq.pushfold.solvers.choice import solve_spots
+from gpueq.pushfold.solvers.heads_up import TARGET_MBB
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.sampled import first_deals, solving_cost
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.outputs import FolderRun
-from gpueq.runs.parquet import Provenance, find_provenance, parquet_writer
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 
-MAX_DEALS = 200_000_000
-_FEWEST_MAX_DEALS = 1000
 _HEADS_UP_AT_ONCE = 256
 _HEADS_UP_COST = 0.005
 _BYTES_A_ROW = 36  # in the pack and in its shard together
 # A dictionary does nothing for EVs, which seldom repeat.
 _ENCODING = {"use_dictionary": [n for n in STRATEGY.names if n not in ("ev_all_in", "margin")]}
-
-
-@dataclass(frozen=True)
-class SolverOptions:
-    """With the spot, these fix a spot's rows."""
-
-    tolerance_mbb: float = 1.0
-    max_deals: int = MAX_DEALS
-    seed: int = DEFAULT_SEED
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "tolerance_mbb", as_number(self.tolerance_mbb, "the tolerance"))
-        for field in ("max_deals", "seed"):
-            object.__setattr__(self, field, as_whole(getattr(self, field), field))
-        if self.tolerance_mbb <= 0:
-            raise InputError(f"the tolerance must be more than 0 mbb, not {self.tolerance_mbb:g}")
-        if self.max_deals < _FEWEST_MAX_DEALS:
-            raise InputError(
-                f"max deals must be {_FEWEST_MAX_DEALS:,} or more, not {self.max_deals}"
-            )
 
 
 class _Group(NamedTuple):
@@ -209,14 +188,8 @@ def _key(spots: list[Spot]) -> str:
 
 
 def _solve(spots: list[Spot], options: SolverOptions, backend: Backend) -> list[pa.Table]:
-    """The plan: two seats are counted exactly, and more are sampled."""
-    if spots[0].players == 2:
-        solved = [(solution, 0) for solution in HeadsUp(spots, backend).solve()]
-    else:
-        sampled = SampledSpot(spots[0], options.seed, backend)
-        solved = [sampled.solve(options.tolerance_mbb, options.max_deals)]
     rows = [
-        solution_rows(solution, number, backend.name, deals, options.tolerance_mbb)
-        for number, (solution, deals) in enumerate(solved)
+        solution_rows(solution, number, backend.name, options.tolerance_mbb)
+        for number, solution in enumerate(solve_spots(spots, options, backend))
     ]
     return [pa.concat_tables(tables).combine_chunks() for tables in zip(*rows, strict=True)]

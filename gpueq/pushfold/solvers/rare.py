@@ -3,14 +3,15 @@
 import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
-from gpueq.backends.contract import ALWAYS, Backend, Game, TopUp
+from gpueq.backends.contract import Backend
 from gpueq.backends.dealing import key_for, range_tables
-from gpueq.backends.numpy.cards import word
+from gpueq.backends.numpy.cards import random_bits
+from gpueq.backends.pushfold import ALWAYS, Game, TopUp
 from gpueq.cards.combos import CLASS_INDEX, CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
 from gpueq.cards.ranking import RANKING
 from gpueq.margins import ratio
-from gpueq.pushfold.batches import Batches
-from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.solvers.batches import Batches
 
 BATCHES = 16
 _NODES_AT_ONCE = 128
@@ -113,7 +114,7 @@ def _deal(
     dealt_from[(seats == hero) & (classes[:, None] == _EVERY_CLASS)] = -1
     dealt_from = np.take_along_axis(dealt_from, order, axis=1)
 
-    keys = word(key_for(key, "top up"), nodes * (CLASSES + 1) + classes + 1)
+    keys = random_bits(key_for(key, "top up"), nodes * (CLASSES + 1) + classes + 1)
     job = TopUp(
         game,
         strategy,
@@ -121,7 +122,7 @@ def _deal(
         nodes.repeat(BATCHES),
         order.repeat(BATCHES, axis=0),
         dealt_from.repeat(BATCHES, axis=0),
-        keys=word(keys[:, None], np.arange(BATCHES)).ravel(),
+        keys=random_bits(keys[:, None], np.arange(BATCHES)).ravel(),
         deals=deals // BATCHES,
     )
     batches: Floats = backend.top_up(job).reshape(len(nodes), BATCHES, 3, CLASSES)

@@ -5,16 +5,17 @@ from itertools import count
 import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
-from gpueq.backends.contract import ALL_IN, ALWAYS, COUNT, FOLD, Backend, Playout, Round, Training
+from gpueq.backends.contract import Backend
 from gpueq.backends.costs import playout_cost, top_up_cost
 from gpueq.backends.dealing import key_for
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, COUNT, FOLD, Playout, Round, Training
 from gpueq.margins import student_t
-from gpueq.pushfold.batches import Batches
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.payoffs import payoffs_of
-from gpueq.pushfold.rare import rough_reach, top_up, top_up_every_class, wanted_deals
-from gpueq.pushfold.solution import Solution
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.payoffs import payoffs_of
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.batches import Batches
+from gpueq.pushfold.solvers.rare import rough_reach, top_up, top_up_every_class, wanted_deals
+from gpueq.pushfold.solvers.solution import Solution
 
 FIRST_ROUNDS = 150
 # At a tolerance of 1 mbb. Easy spots need no more to converge, but would have wide margins on less.
@@ -116,6 +117,7 @@ class SampledSpot:
             deals=behind,
             ev=np.mean(seat_evs, axis=0) * self._unit + self._offsets,
             ev_margin=student_t(AUDIT_BATCHES - 1.0) * spread * self._unit,
+            spot_deals=deals,
         )
 
     def _wide_overcalls(self, sums: Batches, deals: int) -> Bools:

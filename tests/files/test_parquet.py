@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqError, InputError, __version__
-from gpueq.runs.parquet import Provenance, read_parquet, read_together, write_parquet
+from gpueq.files.parquet import Provenance, read_parquet, read_together, write_parquet
 
 ROWS = pa.table({"n": range(1000)})
 MADE = Provenance("charts", {"stacks": [10]}, ["numpy"], 7, {"stacks": "before posting"})

@@ -21,9 +21,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.errors import InputError, warn
-from gpueq.runs.cells import MISSING, cell_number, cell_numbers, cell_range, cell_text
-from gpueq.runs.csv_file import CsvFile
-from gpueq.runs.headers import Wanted
+from gpueq.files.cells import MISSING, cell_number, cell_numbers, cell_range, cell_text
+from gpueq.files.csv_file import CsvFile
+from gpueq.files.headers import Wanted
 
 BATCH_ROWS = 8192
 _T = TypeVar("_T")

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
-from gpueq.pushfold.solution import Solution
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.solution import Solution
 
 _INTEGER, _NUMBER, _TEXT = pa.int32(), pa.float64(), pa.string()
 _SEAT = [
@@ -67,7 +67,7 @@ CONVENTIONS = {
 
 
 def solution_rows(
-    solution: Solution, number: int, backend: str, deals: int, tolerance_mbb: float
+    solution: Solution, number: int, backend: str, tolerance_mbb: float
 ) -> tuple[pa.Table, pa.Table]:
     """The summary and the strategy of one spot."""
     decisions, spot = solution.decisions, solution.decisions.spot
@@ -84,7 +84,7 @@ def solution_rows(
         "max_all_ins": spot.max_all_ins,
         "method": solution.method,
         "backend": backend,
-        "deals": deals,
+        "deals": solution.spot_deals,
         "converged": solution.worst_mbb <= tolerance_mbb,
     }
     by_seat: dict[str, Any] = {name: [value] * spot.players for name, value in whole_spot.items()}

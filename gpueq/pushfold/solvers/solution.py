@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
-from gpueq.pushfold.decisions import Decisions
+from gpueq.pushfold.game.decisions import Decisions
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Solution:
     deals: Ints  # [nodes]
     ev: Floats  # [seats]
     ev_margin: Floats
+    spot_deals: int = 0  # the plain deals that measured it
 
     @property
     def loss(self) -> Floats:

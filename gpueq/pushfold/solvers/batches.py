@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.contract import ALL_IN, COUNT, FOLD
+from gpueq.backends.pushfold import ALL_IN, COUNT, FOLD
 from gpueq.margins import Ratios, ratio
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gpueq import InputError
-from gpueq.runs.cells import cell_number, cell_numbers, cell_range, decimal_mark
+from gpueq.files.cells import cell_number, cell_numbers, cell_range, decimal_mark
 
 
 @pytest.mark.parametrize(

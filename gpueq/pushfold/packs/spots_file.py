@@ -6,11 +6,11 @@ from os import PathLike
 from typing import Any
 
 from gpueq.errors import InputError, warn
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.locks import lock_for, read_frequencies, with_locks
-from gpueq.pushfold.seats import parse_seat
-from gpueq.pushfold.spot import Lock, Spot
-from gpueq.runs.reader import Row, open_table
+from gpueq.files.reader import Row, open_table
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.locks import lock_for, read_frequencies, with_locks
+from gpueq.pushfold.game.seats import parse_seat
+from gpueq.pushfold.game.spot import Lock, Spot
 
 MOST_SPOTS = 10_000
 MOST_CHART_ROWS = 1_000_000

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.contract import BEATS, FOLDS, LARGEST_PAYOFF, TIES, Game
-from gpueq.pushfold.icm import prize_equities
-from gpueq.pushfold.spot import DUST, Spot
+from gpueq.backends.pushfold import BEATS, FOLDS, LARGEST_PAYOFF, TIES, Game
+from gpueq.pushfold.game.icm import prize_equities
+from gpueq.pushfold.game.spot import DUST, Spot
 
 _AT_ONCE = 1 << 13
 

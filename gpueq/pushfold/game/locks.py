@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError, warn
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.seats import parse_facing, parse_seat
-from gpueq.pushfold.spot import Lock, Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.seats import parse_facing, parse_seat
+from gpueq.pushfold.game.spot import Lock, Spot
 
 
 def read_frequencies(text: str) -> tuple[float, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.cards.combos import CLASSES
-from gpueq.pushfold.spot import DUST, Spot
+from gpueq.pushfold.game.spot import DUST, Spot
 
 
 @dataclass(frozen=True, eq=False)

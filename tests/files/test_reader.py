@@ -5,8 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqWarning, InputError
-from gpueq.runs.csv_file import LONGEST_LINE
-from gpueq.runs.reader import open_table
+from gpueq.files.csv_file import LONGEST_LINE
+from gpueq.files.reader import open_table
 
 pytestmark = pytest.mark.filterwarnings("error::gpueq.GpueqWarning")
 SPOTS = {"required": ["stacks"], "optional": ["name", "bb_ante", "ante"]}

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gpueq.errors import InputError, warn
-from gpueq.runs.cells import decimal_mark
-from gpueq.runs.headers import MOST_COLUMNS, Wanted, heading_key
+from gpueq.files.cells import decimal_mark
+from gpueq.files.headers import MOST_COLUMNS, Wanted, heading_key
 
 LONGEST_LINE = 4_000_000
 LAST_HEADER_ROW = 100

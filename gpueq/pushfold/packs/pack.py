@@ -14,15 +14,15 @@ import pyarrow.parquet as pq
 from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.spot import Spot
-from gpueq.runs.parquet import (
+from gpueq.files.parquet import (
     Provenance,
     read_parquet,
     read_provenance,
     refuse_mixed,
     refuse_unfinished,
 )
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.spot import Spot
 
 KIND = "charts"
 SUMMARY_FILE, STRATEGY_FILE = "summary.parquet", "strategy.parquet"

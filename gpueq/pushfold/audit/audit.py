@@ -13,15 +13,15 @@ from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
 from gpueq.numbers import as_number, as_whole
-from gpueq.pushfold.chart_run import MAX_DEALS
-from gpueq.pushfold.charts import amounts, spot_rules
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.heads_up import HeadsUp
-from gpueq.pushfold.pack import Pack, by_node, read_pack, spots_of
-from gpueq.pushfold.sampled import FIRST_DEALS, SampledSpot, solving_cost
-from gpueq.pushfold.solution import Solution
-from gpueq.pushfold.spot import Spot, spots_called
-from gpueq.pushfold.spots_file import read_chart
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.spot import Spot, spots_called
+from gpueq.pushfold.packs.charts import amounts, spot_rules
+from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
+from gpueq.pushfold.packs.spots_file import read_chart
+from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.sampled import FIRST_DEALS, solving_cost
+from gpueq.pushfold.solvers.solution import Solution
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 
@@ -152,18 +152,11 @@ def _audit(
     left_out = int(decisions.free.sum()) if strategy is None else 0
     if strategy is None:
         strategy = decisions.strategy(0.0)
-    if left_out and spot.players == 2:
-        strategy = HeadsUp([spot], backend).solve()[0].frequency
-    elif left_out:
-        strategy = SampledSpot(spot, seed, backend).solve(1.0, MAX_DEALS)[0].frequency
+    if left_out:
+        strategy = solve_spots([spot], SolverOptions(seed=seed), backend)[0].frequency
 
-    def measure(frequency: Floats) -> Solution:
-        if spot.players == 2:
-            return HeadsUp([spot], backend).measure(frequency[None])[0]
-        return SampledSpot(spot, seed, backend).measure(frequency, deals, "audit")
-
-    as_given = measure(strategy)
-    solution = measure(rounded(strategy)) if pure else as_given
+    as_given = measure_chart(spot, strategy, deals, seed, backend)
+    solution = measure_chart(spot, rounded(strategy), deals, seed, backend) if pure else as_given
     high, low = solution.exploitability(decisions.decides)
     rise = high - as_given.exploitability(decisions.decides)[0]
     figures = np.array([solution.ev, solution.ev_margin, high, low, rise]).T + 0.0

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.errors import InputError
-from gpueq.runs.atomic import atomic_write
+from gpueq.files.atomic import atomic_write
 from gpueq.version import VERSION
 
 FORMAT_VERSION = 1

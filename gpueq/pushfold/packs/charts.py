@@ -9,12 +9,13 @@ from typing import Any
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
 from gpueq.numbers import Series, as_number, as_numbers, as_whole, parse_list, series
-from gpueq.pushfold.chart_run import MAX_DEALS, ChartRun, SolverOptions, check_spot_count
-from gpueq.pushfold.locks import apply_locks
-from gpueq.pushfold.pack import Pack
-from gpueq.pushfold.seats import seat_names
-from gpueq.pushfold.spot import LARGEST_STACK, Spot
-from gpueq.pushfold.spots_file import read_spots
+from gpueq.pushfold.game.locks import apply_locks
+from gpueq.pushfold.game.seats import seat_names
+from gpueq.pushfold.game.spot import LARGEST_STACK, Spot
+from gpueq.pushfold.packs.chart_run import ChartRun, check_spot_count
+from gpueq.pushfold.packs.pack import Pack
+from gpueq.pushfold.packs.spots_file import read_spots
+from gpueq.pushfold.solvers.options import MAX_DEALS, SolverOptions
 from gpueq.runs.workers import Workers
 
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from gpueq.arrays import Bools, Floats
-from gpueq.backends.contract import BEATS, LOSES, TIES, Backend
+from gpueq.backends.contract import Backend
+from gpueq.backends.pushfold import BEATS, LOSES, TIES
 from gpueq.cards.combos import CLASSES
-from gpueq.pushfold.decisions import Decisions
-from gpueq.pushfold.payoffs import by_depth, results
-from gpueq.pushfold.solution import Solution
-from gpueq.pushfold.spot import Spot
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.payoffs import by_depth, results
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.solution import Solution
 from gpueq.showdown.preflop import class_matchups
 
 SB, BB = 0, 2  # The node between them is the big blind's walk.

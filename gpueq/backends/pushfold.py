@@ -1,0 +1,109 @@
+"""The push/fold half of the kernel contract."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gpueq.arrays import Floats, Ints
+from gpueq.backends.dealing import RangeTables
+
+# A seat's part in an outcome, against the best hand among the deeper seats that are in.
+FOLDS, LOSES, TIES, BEATS = range(4)
+# A strategy holds each frequency as a whole number of these parts.
+ALWAYS = 2**15
+# Payoffs are no larger, so that 64 deals of a class's 12 combos add up within 32 bits.
+LARGEST_PAYOFF = 2**21
+# The sums of a playout, for each class at each node.
+COUNT, ALL_IN, FOLD = range(3)
+# Training plays as if the last round's regrets will come this many times more. Without that
+# forecast, shoving and calling ranges chase each other in circles at deep stacks.
+FORECAST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A push/fold spot as the kernels see it: a table of payoffs, and no rules.
+
+    A *node* is a seat and the mask of earlier seats that are all in: number `2**seat - 1 + mask`.
+    An *outcome* has a base-4 digit for each seat, FOLDS to BEATS, the deepest seat's lowest.
+    """
+
+    places: Ints  # [seats]: each seat's digit in an outcome
+    payoffs: Ints  # int32 [seats, 4**seats]
+    fold_varies: bool  # if not, a fold pays 0 and is not played out
+    # [seats]: how many turns of the other hands round the table each seat scores. Each is less
+    # than the seats, and together they are at most 24.
+    rotations: Ints
+
+    @property
+    def seats(self) -> int:
+        return len(self.places)
+
+    @property
+    def nodes(self) -> int:
+        return (1 << self.seats) - 1
+
+
+@dataclass(frozen=True)
+class Playout:
+    """Deals of a board and one hand fewer than there are seats."""
+
+    game: Game
+    strategy: Ints  # uint16 [nodes, 169], up to ALWAYS
+    key: int
+    first: int
+    deals: int
+
+
+@dataclass(frozen=True)
+class TopUp:
+    """Items of `deals` deals, each item's drawn for one node."""
+
+    game: Game
+    strategy: Ints
+    ranges: RangeTables
+    nodes: Ints  # [items]
+    # [items, seats]: the seats in the order that they are dealt, and the range of each. The node's
+    # own seat has the range -1 to score every class, or else just the hand that it is dealt.
+    order: Ints
+    dealt_from: Ints
+    keys: Ints  # uint64 [items]
+    deals: int
+
+
+class Round(NamedTuple):
+    """One iteration of regret matching: its deals, and what it counts for."""
+
+    first: int
+    deals: int
+    regret_weight: float
+    average_weight: float
+
+
+class Training(NamedTuple):
+    """What regret matching carries from round to round; `Backend.train` updates it in place."""
+
+    strategy: Ints  # uint16 [nodes, 169]: played in the next round
+    regrets: Floats  # [2, nodes, 169]: for not going all in, and for not folding
+    average: Floats  # [nodes, 169]: the weighted sum of the strategies
+    free: Ints  # uint8 [nodes]: 1 where the strategy may change
+
+
+class PushFoldKernels(ABC):
+    @abstractmethod
+    def playout(self, job: Playout) -> Ints:
+        """int64 [nodes, 3, 169].
+
+        Each seat in turn is the hero, and the dealt hands play the other seats by the strategy. At
+        the node that the hero meets, each class adds the COUNT of its combos that the deal leaves
+        live, and those combos' payoffs for going ALL_IN and for a FOLD.
+        """
+
+    @abstractmethod
+    def top_up(self, job: TopUp) -> Floats:
+        """float64 [items, 3, 169]: a playout's sums at the item's node, weighted by importance."""
+
+    @abstractmethod
+    def train(self, game: Game, training: Training, key: int, rounds: Sequence[Round]) -> None:
+        """For each round: a playout, and then the step that `numpy.regrets` states."""

@@ -1,0 +1,1 @@
+"""Users' tables in, Parquet out, and writes that are whole or absent."""

@@ -1,0 +1,1 @@
+"""Audits of packs, and of the charts that users bring."""

@@ -1,0 +1,1 @@
+"""A spot's rules: its seats and decisions, settlement, and what a result is worth."""

@@ -1,0 +1,1 @@
+"""Requests for charts, and the packs that answer them."""
