@@ -10,7 +10,7 @@ from gpueq.backends.choice import choose_backend
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
-from gpueq.report.equities import equity_text, plan_text
+from gpueq.report.terminal.equities import equity_text, plan_text
 from gpueq.runs.progress import Progress
 from gpueq.runs.workers import Workers
 from gpueq.showdown.batch import BatchRun

@@ -8,8 +8,8 @@ import typer
 from gpueq.calculators.icm import icm
 from gpueq.errors import InputError
 from gpueq.files.cells import cell_numbers
+from gpueq.text import amount, columns
 
-from .columns import amount, columns
 from .options import JsonOption
 from .printing import say, say_json
 

@@ -8,7 +8,7 @@ import typer
 from gpueq.calculators.describe import describe_range
 from gpueq.cards.notation import uses_ranking
 from gpueq.cards.ranking import RANKING_NAME
-from gpueq.report.grid import range_grid
+from gpueq.report.terminal.grid import range_grid
 
 from .options import DeadOption, JsonOption
 from .printing import say, say_json

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from gpueq.pushfold.packs.pack import Pack, read_pack, spots_of
 from gpueq.report import export as exporting
-from gpueq.report import show as showing
+from gpueq.report.terminal import show as showing
 from gpueq.text import counted
 
 from .options import optional_number

@@ -13,8 +13,8 @@ from gpueq.calculators.shoving.shove import DEALS, shove_depths
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
-from gpueq.report.grid import LABEL_WIDTH, range_grid
-from gpueq.report.shoves import depths_working, grid_working, hand_working, range_options
+from gpueq.report.terminal.grid import LABEL_WIDTH, range_grid
+from gpueq.report.terminal.shoves import depths_working, grid_working, hand_working, range_options
 
 from . import options as o
 from .printing import say, say_json, tell

@@ -13,8 +13,8 @@ from gpueq.pushfold.audit.audit import Audit, audit
 from gpueq.pushfold.packs.charts import charts, solve
 from gpueq.pushfold.packs.pack import Pack, read_pack
 from gpueq.report.export import export
-from gpueq.report.odds_plot import plot_odds
-from gpueq.report.show import show
+from gpueq.report.print.odds_plot import plot_odds
+from gpueq.report.terminal.show import show
 from gpueq.runs.estimate import Estimate
 from gpueq.showdown.batch import Batch, batch
 from gpueq.showdown.equity import Equity, equity

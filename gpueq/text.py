@@ -1,6 +1,6 @@
 """Text for people."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 
 def printable(text: str) -> str:
@@ -23,12 +23,20 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
-def columns(rows: Sequence[Sequence[str]], left: int = 1) -> str:
-    """Rows as aligned text. The first `left` columns lean left, and the others right."""
+def amount(value: float, sign: str = "") -> str:
+    """Chips or money: two decimals at most, or three figures if it is below 1."""
+    if 0 < abs(value) < 1:
+        return f"{value:{sign}.3g}"
+    return f"{value:{sign},.2f}".removesuffix(".00")
+
+
+def columns(rows: Sequence[Sequence[str]], left: int | Container[int] = 1) -> str:
+    """Rows as aligned text. `left` counts or lists the columns that lean left."""
+    leaning_left = range(left) if isinstance(left, int) else left
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
-            cell.ljust(width) if n < left else cell.rjust(width)
+            cell.ljust(width) if n in leaning_left else cell.rjust(width)
             for n, (cell, width) in enumerate(zip(row, widths, strict=True))
         ).rstrip()
         for row in rows

@@ -1,1 +1,1 @@
-"""Grids, the chart book and exports."""
+"""Results for people: what all forms share is here, and each form has a folder."""

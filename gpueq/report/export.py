@@ -12,11 +12,12 @@ from gpueq.files.atomic import atomic_write, writing
 from gpueq.files.parquet import UNFINISHED
 from gpueq.numbers import Series
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
-from gpueq.report import sheets
-from gpueq.report.book import MOST_FACED, write_book
+from gpueq.report.book.book import MOST_FACED, write_book
 from gpueq.report.captions import DEFAULT_TITLE, LONGEST_TITLE
 from gpueq.report.chart import Trim, check_style
-from gpueq.report.data_files import write_csv, write_json, write_ranges
+from gpueq.report.data.csv_files import write_csv, write_ranges
+from gpueq.report.data.json_file import write_json
+from gpueq.report.print import sheets
 from gpueq.report.selection import Selection, select
 from gpueq.runs.progress import Progress
 from gpueq.text import counted, printable
@@ -87,7 +88,7 @@ def _print(
     progress: bool,
 ) -> list[Path]:
     try:
-        from gpueq.report.printed import Printer
+        from gpueq.report.print.printed import Printer
     except ImportError:
         raise GpueqError(f"{format} needs Matplotlib: pip install 'gpueq[plot]'") from None
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from gpueq.report import data_files
+from gpueq.report.data import csv_files
 
 
 @pytest.mark.parametrize("format", ["html", "pdf", "png", "csv", "json", "ranges"])
@@ -56,7 +56,7 @@ def test_a_failure_half_way_leaves_the_old_file(
             raise failure
         return ""
 
-    monkeypatch.setattr(data_files, "_name_cell", name_cell)
+    monkeypatch.setattr(csv_files, "_name_cell", name_cell)
     path = tmp_path / "a.csv"
     path.write_text("old")
     assert cli("export", heads_up, "--format", "csv", "-o", path, "--overwrite").code == code

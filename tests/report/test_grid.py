@@ -3,7 +3,7 @@ import io
 import numpy as np
 from rich.console import Console
 
-from gpueq.report.grid import range_grid
+from gpueq.report.terminal.grid import range_grid
 
 
 def drawn(*arguments):

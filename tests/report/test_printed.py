@@ -118,7 +118,7 @@ def test_one_file_takes_one_picture(cli, heads_up, tmp_path):
 
 
 def test_without_matplotlib(cli, heads_up, tmp_path, monkeypatch):
-    monkeypatch.delitem(sys.modules, "gpueq.report.printed", raising=False)
+    monkeypatch.delitem(sys.modules, "gpueq.report.print.printed", raising=False)
     monkeypatch.setitem(sys.modules, "matplotlib.style", None)
     ran = cli("export", heads_up, "--format", "pdf", "-o", tmp_path / "a.pdf")
     assert ran.refused("pip install 'gpueq[plot]'", code=1)

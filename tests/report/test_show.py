@@ -6,7 +6,7 @@ import pytest
 import gpueq
 from gpueq.cards.notation import parse_range
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
-from gpueq.report.show import show
+from gpueq.report.terminal.show import show
 from tests.report.packs import NAMES, by_hand, width
 
 

@@ -3,7 +3,7 @@ import pytest
 import gpueq
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
-from gpueq.report.show import show
+from gpueq.report.terminal.show import show
 from gpueq.report.thresholds import threshold
 from tests.report.packs import edge, strategy
 

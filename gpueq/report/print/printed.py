@@ -10,9 +10,9 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from gpueq.report import captions
-from gpueq.report.canvas import Canvas, Font
 from gpueq.report.chart import Chart, Trim
-from gpueq.report.panels import (
+from gpueq.report.print.canvas import Canvas, Font
+from gpueq.report.print.panels import (
     INK,
     LINE,
     QUIET,
@@ -23,7 +23,7 @@ from gpueq.report.panels import (
     draw_widths,
     threshold_grid,
 )
-from gpueq.report.sheets import Panel, Sheet, Widths
+from gpueq.report.print.sheets import Panel, Sheet, Widths
 from gpueq.report.thresholds import THRESHOLD_KEY, Ladder
 from gpueq.runs.progress import Progress
 from gpueq.version import VERSION

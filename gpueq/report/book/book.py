@@ -25,7 +25,7 @@ from gpueq.runs.progress import Progress
 from gpueq.version import VERSION
 
 MOST_FACED = 2
-_SCRIPTS = ("book_place.js", "book_grid.js", "book.js")
+_SCRIPTS = ("place.js", "grid.js", "book.js")
 
 
 def write_book(
@@ -162,4 +162,4 @@ def _block(name: str, value: object) -> str:
 
 
 def _source(name: str) -> str:
-    return (files("gpueq.report") / name).read_text(encoding="utf-8")
+    return (files("gpueq.report.book") / name).read_text(encoding="utf-8")

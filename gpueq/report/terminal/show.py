@@ -11,8 +11,8 @@ from gpueq.numbers import Series
 from gpueq.pushfold.packs.pack import Pack
 from gpueq.report import captions
 from gpueq.report.chart import Chart, Solved, Trim, check_style, range_text
-from gpueq.report.grid import LABEL_WIDTH, range_grid
 from gpueq.report.selection import Selection, select, tables
+from gpueq.report.terminal.grid import LABEL_WIDTH, range_grid
 from gpueq.report.thresholds import THRESHOLD_KEY, Ladder, ladders_of, threshold_tables
 from gpueq.text import columns, counted
 

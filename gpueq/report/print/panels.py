@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.report import captions
-from gpueq.report.canvas import LINE_SPACING, Canvas, Font
 from gpueq.report.chart import Chart, range_text
+from gpueq.report.print.canvas import LINE_SPACING, Canvas, Font
 from gpueq.report.thresholds import Ladder, Threshold
 
 BLUE, ORANGE, WHITE = "#005faf", "#ffaf00", "#ffffff"

@@ -1,34 +1,21 @@
-"""Exports for other programs: `csv`, `json` and `ranges`. Each is written a spot at a time."""
+"""The `csv` and `ranges` exports, each written a spot at a time."""
 
 import codecs
 import csv
-import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from gpueq.arrays import Floats
-from gpueq.cards.combos import CLASS_NAMES
 from gpueq.files.cells import MISSING
-from gpueq.pushfold.packs.pack import provenance_of
-from gpueq.report.chart import Chart, Solved, range_text
+from gpueq.report.chart import Solved, range_text
 from gpueq.report.selection import Selection
 from gpueq.runs.progress import Progress
 from gpueq.text import printable
-from gpueq.version import VERSION
 
-JSON_VERSION = 1
-_DECIMALS = 9  # as in range text
-_SPOT_KEYS = (
-    *("spot", "name", "players", "ante_bb", "bb_ante_bb", "small_blind_bb", "ante_first"),
-    *("payouts", "max_all_ins", "method", "backend", "deals", "converged"),
-)
-_SEAT_KEYS = ("seat", "stack_bb", "ev", "ev_margin", "exploitability", "exploitability_low")
 # Under the names that `audit` reads.
 _RANGES_COLUMNS = (
     *("spot", "name", "players", "stacks", "ante", "bb_ante", "small_blind", "ante_first"),
@@ -78,52 +65,6 @@ def write_ranges(selection: Selection, path: Path, style: str, progress: Progres
                 text = _range_cell(range_text(chart.frequency, style))
                 writer.writerow((*rules, seat, stack, ",".join(facing), *shares, text))
             progress.advance(1)
-
-
-def write_json(selection: Selection, path: Path, style: str, progress: Progress) -> None:
-    """One object, with each spot on a line of its own."""
-    provenance = provenance_of(selection.pack)
-    head = {
-        "format_version": JSON_VERSION,
-        "gpueq_version": VERSION,
-        "conventions": provenance.conventions,
-        "min_edge": selection.trim.min_edge,
-        "pure": selection.trim.pure,
-        "hands": CLASS_NAMES,
-    }
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(_compact(head).removesuffix("}") + ',"spots":[\n')
-        for solved in selection.spots:
-            spot = {key: solved.seats[0][key] for key in _SPOT_KEYS}
-            spot["seats"] = [{key: seat[key] for key in _SEAT_KEYS} for seat in solved.seats]
-            spot["decisions"] = [_decision(chart, style) for chart in selection.charts(solved)]
-            file.write(_compact(spot) + ("\n]}\n" if solved is selection.spots[-1] else ",\n"))
-            progress.advance(1)
-
-
-def _decision(chart: Chart, style: str) -> dict[str, Any]:
-    return chart.decision._asdict() | {
-        "reach": chart.reach,
-        "deals": chart.deals,
-        "locked": chart.locked,
-        "range": range_text(chart.frequency, style),
-        "width": chart.width,
-        "frequency": _figures(chart.frequency),
-        "ev_all_in": _figures(chart.ev_all_in),
-        "ev_fold": _figures(chart.ev_fold),
-        "margin": _figures(chart.margin),
-    }
-
-
-def _figures(values: Floats) -> list[float | None]:
-    figures: list[float | None] = (values.round(_DECIMALS) + 0.0).tolist()
-    for unknown in np.flatnonzero(np.isnan(values)):
-        figures[unknown] = None
-    return figures
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
 def _needs_a_mark(selection: Selection) -> bool:
