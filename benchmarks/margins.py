@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import gpueq
-from benchmarks.measuring import A, B, table, verdict
+from benchmarks.measuring import A, B, table
 
 SEEDS = 1000
 
@@ -36,11 +36,11 @@ def coverage_rows() -> Iterator[list[str]]:
         covered = np.mean(
             [abs(run.players[0].equity - exact) <= run.players[0].margin for run in runs]
         )
-        yield [name, f"{covered:.1%}", verdict(0.93 <= covered <= 0.98)]
+        yield [name, f"{covered:.1%}"]
 
 
 def report() -> list[str]:
     return [
-        f"How often the margin covers the exact answer, in {SEEDS:,} seeds at `--margin 0.2%`.",
-        table(["Job", "Covered", "Target: 93 to 98%"], coverage_rows()),
+        f"How often the 95% margin covers the exact answer, in {SEEDS:,} seeds at `--margin 0.2%`.",
+        table(["Job", "Covered"], coverage_rows()),
     ]

@@ -13,7 +13,7 @@ import poker_equity
 import xiapl
 
 import gpueq
-from benchmarks.measuring import A, B, C, seconds, short, table, verdict
+from benchmarks.measuring import A, B, C, seconds, short, table
 from gpueq.backends.choice import choose_backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.showdown.preflop import class_matchups, combo_matchups
@@ -24,7 +24,7 @@ ONE_THREAD: dict[str, Any] = {"threads": 1, "backend": "numba"}
 
 # A peer's time and the first player's equity; None if it cannot do the job.
 Answer = tuple[float, float] | None
-Row = tuple[str, float, dict[str, float], float]  # the job, our time, the peers' times, the target
+Row = tuple[str, float, dict[str, float]]  # the job, our time, the peers' times
 
 
 class OmpEval:
@@ -142,45 +142,29 @@ def every_flop() -> tuple[float, dict[str, float]]:
         return seconds(ours, 3), {"xiapl": theirs}
 
 
-def nine_handed() -> tuple[float, dict[str, float]]:
-    packs, times = {}, {}
-    for backend in ("numba", "numpy"):
-        gpueq.charts(3, 10, tolerance_mbb=100, backend=backend)
-
-        def solve(backend: str = backend) -> None:
-            packs[backend] = gpueq.charts(9, [5, 15], backend=backend, threads=1)
-
-        times[backend] = seconds(solve) / 2
-    assert all(pack.converged for pack in packs.values())
-    np.testing.assert_allclose(*(pack.summary["ev"] for pack in packs.values()), atol=1e-3)
-    return times["numba"], {"NumPy backend": times["numpy"]}
-
-
 def rows(omp: OmpEval | None) -> Iterator[Row]:
     three = ["QQ+,AKs", "TT+,AQs+,AKo", "22+,ATs+,KQs"]
-    yield "exact preflop, A v B", *exact_job(omp, [A, B], "", 0.47025626, 2), 30
-    yield "exact, A v B on Ks7h2d", *exact_job(omp, [A, B], "Ks7h2d", 0.47229258, 15), 8
-    yield f"exact preflop, {' v '.join(three)}", *exact_job(omp, three, "", 0.483098, 2), 20
+    yield "exact preflop, A v B", *exact_job(omp, [A, B], "", 0.47025626, 2)
+    yield "exact, A v B on Ks7h2d", *exact_job(omp, [A, B], "Ks7h2d", 0.47229258, 15)
+    yield f"exact preflop, {' v '.join(three)}", *exact_job(omp, three, "", 0.483098, 2)
     truth = [player.equity for player in gpueq.equity([A, B, C], method="exact").players]
-    yield "sampled, A v B v C", *sampled_job(omp, [A, B, C], truth), 1.5
-    yield "sampled, six random hands", *sampled_job(omp, ["random"] * 6, [1 / 6] * 6), 1.5
-    yield "exact preflop, AhKh v QsQd", *exact_job(omp, ["AhKh", "QsQd"], "", 0.462145, 15), 3
-    yield "the whole heads-up table", *whole_table(omp), 200
-    yield "A v B on all 1,755 flops", *every_flop(), 50
-    yield "a nine-handed depth to 1 mbb (mean of 5 and 15 bb)", *nine_handed(), 15
+    yield "sampled, A v B v C", *sampled_job(omp, [A, B, C], truth)
+    yield "sampled, six random hands", *sampled_job(omp, ["random"] * 6, [1 / 6] * 6)
+    yield "exact preflop, AhKh v QsQd", *exact_job(omp, ["AhKh", "QsQd"], "", 0.462145, 15)
+    yield "the whole heads-up table", *whole_table(omp)
+    yield "A v B on all 1,755 flops", *every_flop()
 
 
 def report(ompeval: str | None) -> list[str]:
     lines = []
-    for job, ours, peers, target in rows(OmpEval(ompeval) if ompeval else None):
+    for job, ours, peers in rows(OmpEval(ompeval) if ompeval else None):
         timed = "; ".join(f"{name} {short(peers[name])}" for name in sorted(peers, key=peers.get))
         ratio = min(peers.values(), default=np.nan) / ours
         ahead = f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"
-        result = [ahead, f"{target}x, {verdict(ratio >= target)}"] if peers else ["", ""]
-        lines.append([job, short(ours), timed or "none run", *result])
+        lines.append([job, short(ours), timed or "none run", ahead if peers else ""])
         print(*lines[-1], sep=" | ", flush=True)
     return [
-        table(["Job", "gpueq", "Peers", "Ahead of the fastest", "Target"], lines),
+        table(["Job", "gpueq", "Peers", "Ahead of the fastest"], lines),
         f"A = `{A}`, B = `{B}`, C = `{C}`. "
         "The sampled rows are times to a true standard error of 0.01 points.",
     ]

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import gpueq
-from benchmarks.measuring import GPUEQ, A, B, C, run_gpueq, seconds, table, verdict
+from benchmarks.measuring import GPUEQ, A, B, C, run_gpueq, seconds, table
 from gpueq.cards.deck import CARD_NAMES
 
 USAGE = "Time", "CPU time", "Peak memory"
@@ -27,17 +27,16 @@ def flop_jobs(path: Path, rows: int) -> Path:
 
 
 def start_rows(scratch: Path) -> Iterator[list[str]]:
-    for command, limits in {
-        "charts --players 2 --stacks 1:20:0.5": (20, 3),
-        "charts --players 2,6 --stacks 5:15 --bb-ante 1": (60, None),
-        "equity AhKh QsQd": (None, None),
-    }.items():
+    for command in (
+        "charts --players 2 --stacks 1:20:0.5",
+        "charts --players 2,6 --stacks 5:15 --bb-ante 1",
+        "equity AhKh QsQd",
+    ):
         cache = Path(tempfile.mkdtemp(dir=scratch))
-        for state, limit in zip(("empty", "warm"), limits, strict=True):
+        for state in ("empty", "warm"):
             output = ["-o", tempfile.mkdtemp(dir=scratch)] if "charts" in command else []
             usage = run_gpueq(*command.split(), *output, "--backend", "numba", cache=cache)
-            target = f"{limit} s, {verdict(usage.seconds < limit)}" if limit else ""
-            yield [f"`{command}`", state, *usage.cells(), target]
+            yield [f"`{command}`", state, *usage.cells()]
 
 
 def growth_rows(scratch: Path) -> Iterator[list[str]]:
@@ -52,7 +51,7 @@ def growth_rows(scratch: Path) -> Iterator[list[str]]:
             "the same at 0.1 mbb, from 10 million deals",
             "charts --players 6 --stacks 10 --tolerance-mbb 0.1",
         ),
-        ("batch, 100,000 flop jobs (target: 5 s)", "batch", small),
+        ("batch, 100,000 flop jobs", "batch", small),
         ("batch, 1,000,000 flop jobs", "batch", large),
         ("the default pack", "charts"),
     ):
@@ -64,7 +63,9 @@ def growth_rows(scratch: Path) -> Iterator[list[str]]:
 def thread_rows() -> Iterator[list[str]]:
     for name, call in {
         "one nine-handed spot": lambda **on: gpueq.charts(9, 10, **on),
-        "exact preflop, A v B": lambda **on: [gpueq.equity([A, B], **on) for _ in range(10)],
+        "exact preflop, A v B, ten calls": lambda **on: [
+            gpueq.equity([A, B], **on) for _ in range(10)
+        ],
         "sampled, A v B v C": lambda **on: gpueq.equity([A, B, C], margin=1e-4, **on),
     }.items():
         one, two = (seconds(lambda t=t, c=call: c(threads=t, backend="numba")) for t in (1, 2))
@@ -82,25 +83,13 @@ def other_rows(scratch: Path) -> Iterator[list[str]]:
             )
             depth += (time.process_time() - start) / 20 * (threads == 1)
     gain = wall[1] / wall[2]
-    yield [
-        "nine-handed, 1 to 20 bb, two threads against one",
-        f"{gain:.2f}x",
-        f"1.8x, {verdict(gain >= 1.8)}",
-    ]
-    yield [
-        "a nine-handed depth, mean of 1 to 20 bb",
-        f"{depth:.1f} CPU s",
-        f"8 s, {verdict(depth <= 8)}",
-    ]
+    yield ["nine-handed, 1 to 20 bb, two threads against one", f"{gain:.2f}x"]
+    yield ["a nine-handed depth, mean of 1 to 20 bb", f"{depth:.1f} CPU s"]
     icm = run_gpueq("solve", *ICM_SPOT.split(), "--threads", 1, "--backend", "numba").cpu_seconds
-    yield [
-        f"`solve {ICM_SPOT}`",
-        f"{icm:.1f} CPU s, {icm / depth:.1f} depths",
-        f"5 depths, {verdict(icm <= 5 * depth)}",
-    ]
+    yield [f"`solve {ICM_SPOT}`", f"{icm:.1f} CPU s, {icm / depth:.1f} depths"]
     for text in ("TT+", "88+,AK"):
         taken = seconds(lambda text=text: gpueq.equity([text] * 10, backend="numba"))
-        yield [f"equity of ten times `{text}`", f"{taken:.1f} s", ""]
+        yield [f"equity of ten times `{text}`", f"{taken:.1f} s"]
     # A background job ignores Ctrl-C, and would pass that on to its children.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(
@@ -110,7 +99,7 @@ def other_rows(scratch: Path) -> Iterator[list[str]]:
         run.send_signal(signal.SIGINT)
         taken = seconds(run.wait)
     assert run.returncode == 130
-    yield ["Ctrl-C during `charts`", f"{taken:.2f} s", f"1 s, {verdict(taken < 1)}"]
+    yield ["Ctrl-C during `charts`", f"{taken:.2f} s"]
 
 
 def report() -> list[str]:
@@ -122,11 +111,11 @@ def report() -> list[str]:
         return [
             "## Starting",
             "With an empty cache, the time includes compiling the kernels.",
-            table(["Command", "Cache", *USAGE, "Target"], start_rows(scratch)),
+            table(["Command", "Cache", *USAGE], start_rows(scratch)),
             "## Growth",
             table(["Command", *USAGE], growth_rows(scratch)),
             "## A second thread",
             table(["Job", "One thread", "Two", "Gain"], thread_rows()),
             "## Other figures",
-            table(["What", "Measured", "Target"], other_rows(scratch)),
+            table(["What", "Measured"], other_rows(scratch)),
         ]

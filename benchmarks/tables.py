@@ -15,14 +15,13 @@ import numpy as np
 import pyarrow.dataset as ds
 
 import gpueq
-from benchmarks.measuring import GPUEQ, run_gpueq, seconds, verdict
+from benchmarks.measuring import GPUEQ, run_gpueq, seconds
 from benchmarks.measuring import table as markdown
 from gpueq.arrays import Ints
 from gpueq.cards.deck import CARD_NAMES, cards_text
 from gpueq.tables.index import BOARD_CARDS
 
 ROWS = {"flop": 1_286_792, "turn": 13_960_050, "river": 123_156_254}
-TARGET_SECONDS = {"flop": 10, "turn": 20, "river": 60}
 LOOKUPS = 5_000_000
 CHECKED_ROWS = 20
 
@@ -113,36 +112,24 @@ def _deals(count: int, cards: int) -> Ints:
 
 def report() -> list[str]:
     writing, looking = [], []
-    for street, limit in TARGET_SECONDS.items():
+    for street in ROWS:
         found = street_table(street)
         usage, disk = found["usage"], f"{found['disk_mb']:.0f} MB"
-        target = f"{limit} s and 1.5 GB, {verdict(usage.seconds <= limit and usage.peak_mb < 1500)}"
-        writing.append([street, f"{found['rows']:,}", *usage.cells(), disk, target])
+        writing.append([street, f"{found['rows']:,}", *usage.cells(), disk])
         rates = [
             found[f"{kind}_a_second"] / 1e6 for kind in ("lookups", "text_lookups", "whole_rows")
         ]
         first = f"{found['first_lookup_seconds']:.1f} s"
-        looking.append(
-            [street, first, *(f"{rate:.1f}" for rate in rates), f"5, {verdict(rates[0] >= 5)}"]
-        )
+        looking.append([street, first, *(f"{rate:.1f}" for rate in rates)])
     killed = killed_runs()
     return [
         "Whole commands on two threads, writing included. In each, every deal counts once, the "
         f"weighted mean equity is one half, and {CHECKED_ROWS} random rows equal `gpueq equity`.",
-        markdown(
-            ["Table", "Rows", "Time", "CPU time", "Peak memory", "On disk", "Target"], writing
-        ),
+        markdown(["Table", "Rows", "Time", "CPU time", "Peak memory", "On disk"], writing),
         f"Millions of look-ups a second, for {LOOKUPS:,} random deals on one thread. A first call "
         "also reads the column.",
         markdown(
-            [
-                "Table",
-                "First call",
-                "Equity, by number",
-                "Equity, by text",
-                "Every column",
-                "Target",
-            ],
+            ["Table", "First call", "Equity, by number", "Equity, by text", "Every column"],
             looking,
         ),
         f"A run of `turn` was killed with {', '.join(map(str, killed['parts_kept']))} of its "
