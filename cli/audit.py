@@ -8,7 +8,7 @@ import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
-from gpueq.numbers import parse_list, parse_number
+from gpueq.numbers import parse_number
 from gpueq.pushfold.audit import audit as auditing
 from gpueq.pushfold.packs.charts import equal_stacks
 from gpueq.report.overview import audit_overview
@@ -50,7 +50,7 @@ def audit(
     """Each seat's EV and exploitability on fresh deals, and the costliest mistakes."""
     if (players is None) != (stack is None) or (stacks and players):
         raise InputError("give a CSV's spot as --players 6 --stack 10, or as --stacks 10,20,15")
-    depths = parse_list(stacks, "stacks") if stacks else []
+    depths = stacks or ()
     result = auditing.audit(
         chart,
         stacks=depths if players is None or stack is None else equal_stacks(players, stack),
@@ -58,7 +58,7 @@ def audit(
         bb_ante=parse_number(bb_ante, "big-blind ante"),
         small_blind=o.optional_number(small_blind, "small blind"),
         ante_first=ante_first,
-        payouts=parse_list(payouts, "payouts") if payouts else (),
+        payouts=payouts,
         max_all_ins=max_all_ins,
         spots=spot,
         pure=pure,

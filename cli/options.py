@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from gpueq.errors import InputError
-from gpueq.numbers import parse_number
+from gpueq.lists import read_list
+from gpueq.numbers import as_whole, parse_number
 
 BackendOption = Annotated[
     str, typer.Option("--backend", metavar="NAME", help="auto, cuda, numba or numpy.")
@@ -63,7 +63,4 @@ def optional_number(text: str | None, what: str) -> float | None:
 def device_list(text: str | None) -> list[int] | None:
     if text is None:
         return None
-    try:
-        return [int(device) for device in text.split(",")]
-    except ValueError:
-        raise InputError(f"--devices takes GPU numbers such as 0,2, not {text!r}") from None
+    return [as_whole(device, "--devices") for device in read_list(text, "--devices")]

@@ -1,28 +1,69 @@
-"""Numbers, lists and series as people type them."""
+"""Single numbers and flags, as people type them and as programs pass them."""
 
 import math
 import operator
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
 
 from gpueq.errors import InputError
 
-# One number, several, or text such as "1:20:0.5".
-Series: TypeAlias = float | Iterable[float] | str
-LONGEST_SERIES = 10_000
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+# Such as 1,250,000 or 1.234,5.
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+# A currency sign, `bb`, or the space in `12 %`.
+UNITS = re.compile(
+    r"^[$€£]\s|(?<!\d)[$€£](?=\d)|(?<=\d)[^\S\n]?(?:[$€£](?!\d)|bb\b)|\s(?=%)", re.IGNORECASE
+)
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def plain(value: Any) -> Any:
+    """A NumPy or Arrow scalar as Python's own. Anything else stays as it is."""
+    if isinstance(value, pa.Scalar):
+        value = np.float32(value.as_py()) if value.type == pa.float32() else value.as_py()
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if isinstance(value, np.floating):
+        return float(str(value))  # A 32-bit 0.1 means 0.1, and not 0.10000000149.
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def parse_number(text: str, what: str) -> float:
     """A finite number; `12.5%` is 0.125. `what` names it in an error."""
-    return float(_decimal(text, what))
+    digits = text.strip().removesuffix("%").rstrip()
+    if not _NUMBER.fullmatch(digits) or not math.isfinite(float(digits)):
+        raise InputError(f"{what}: {text.strip()[:40]!r} is not a number")
+    return float(Decimal(digits) / 100 if text.rstrip().endswith("%") else digits)
+
+
+def parse_marked(text: str, decimal: str) -> float:
+    """A number that may group thousands or have a decimal comma.
+
+    `decimal` is the mark that its writer uses: ".", ",", or "" if that is not known.
+    """
+    digits, percent = (text[:-1], "%") if text.endswith("%") else (text, "")
+    if doubt := _THOUSANDS_OR_DECIMALS.fullmatch(digits):
+        if doubt[1] != decimal and not percent:
+            whole, rest = digits.split(doubt[1])
+            fraction = f"{whole}.{rest[:2] if rest.endswith('0') else rest + '0'}"
+            raise InputError(f"{text!r} could be {whole}{rest} or {fraction}: write one of those")
+    elif grouped := GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped[1], "")
+    try:
+        return parse_number(digits.replace(",", ".") + percent, "")
+    except InputError:
+        raise InputError(f"{text[:40]!r} is not a number") from None
 
 
 def as_number(value: Any, what: str) -> float:
-    """A caller's argument as a plain finite float, whether it is Python's, NumPy's or text."""
+    """A caller's argument as a finite float, whether it is Python's, NumPy's, Arrow's or text."""
+    value = plain(value)
     if isinstance(value, str):
         return parse_number(value, what) + 0.0
     try:
@@ -36,58 +77,19 @@ def as_number(value: Any, what: str) -> float:
 
 def as_whole(value: Any, what: str) -> int:
     """As `as_number`, for a count or a seed. `1e6` will do."""
-    with suppress(TypeError):
-        return operator.index(value)  # A float would round a long seed.
+    value = plain(value)
+    with suppress(TypeError, ValueError):  # A float would round a long seed.
+        return int(value) if isinstance(value, str) else operator.index(value)
     if not (number := as_number(value, what)).is_integer():
-        raise InputError(f"{what}: {number:g} is not a whole number")
+        raise InputError(f"{what}: {number:.15g} is not a whole number")
     return int(number)
 
 
-def parse_list(text: str, what: str) -> list[float]:
-    """Numbers between commas, in order."""
-    return [parse_number(part, what) for part in text.split(",")]
-
-
-def parse_series(text: str, what: str) -> list[float]:
-    """A list whose items may be `first:last` or `first:last:step`, with `last` included."""
-    values: list[float] = []
-    for part in text.split(","):
-        numbers = [_decimal(number, what) for number in part.split(":")]
-        if len(numbers) > 3:
-            raise InputError(f"{what}: write a series as first:last:step, not {part!r}")
-        first, last = numbers[0], numbers[min(1, len(numbers) - 1)]
-        step = numbers[2] if len(numbers) == 3 else Decimal(1)
-        if step <= 0:
-            raise InputError(f"{what}: the step in {part!r} must be more than 0")
-        if last < first:
-            raise InputError(f"{what}: {part!r} runs backwards; put the smaller number first")
-        count = int((last - first) / step) + 1
-        if len(values) + count > LONGEST_SERIES:
-            raise InputError(
-                f"{what}: {text!r} has more than the limit of {LONGEST_SERIES:,} values"
-            )
-        values += [float(first + step * n) for n in range(count)]
-    return values
-
-
-def series(given: Series, what: str) -> list[float]:
-    """The distinct values, in the order given."""
-    values = parse_series(given, what) if isinstance(given, str) else as_numbers(given, what)
-    return list(dict.fromkeys(values))
-
-
-def as_numbers(given: float | Iterable[float], what: str) -> list[float]:
-    numbers = []
-    is_scalar_array = getattr(given, "ndim", None) == 0  # It claims to be iterable, and is not.
-    for value in given if isinstance(given, Iterable) and not is_scalar_array else [given]:
-        numbers.append(as_number(value, what))
-        if len(numbers) > LONGEST_SERIES:
-            raise InputError(f"{what}: there are more than the limit of {LONGEST_SERIES:,} values")
-    return numbers
-
-
-def _decimal(text: str, what: str) -> Decimal:
-    digits = text.strip().removesuffix("%").rstrip()
-    if not _NUMBER.fullmatch(digits) or not math.isfinite(float(digits)):
-        raise InputError(f"{what}: {text.strip()[:40]!r} is not a number")
-    return Decimal(digits) / (100 if text.rstrip().endswith("%") else 1)
+def as_flag(value: Any, what: str) -> bool:
+    """True or false, as a boolean, a word, 1 or 0. None is false, and the rest is refused."""
+    value = plain(value)
+    if isinstance(value, str):
+        value = _YES_OR_NO.get(value.strip().lower(), value)
+    if value is None or (isinstance(value, int | float) and value in (0, 1)):
+        return bool(value)
+    raise InputError(f"{what}: write true or false, not {value!r:.40}")

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 
 from gpueq.errors import InputError
-from gpueq.numbers import parse_number
+from gpueq.lists import parse_cell_list
+from gpueq.numbers import UNITS, parse_marked
 
 # How R, pandas, databases and people write an empty cell.
 MISSING = frozenset({"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "-"})
@@ -27,12 +28,6 @@ _HAND_AS_NUMBER = re.compile(r"(\d\d|1010)[.,]0+")
 _WEIGHT_WITH_COMMA = re.compile(r"(?<=:0),(?=\d+(?:[,;\s]|$))")
 _SHARE_WITH_COMMA = re.compile(r"\d+,\d+\s?%")
 
-_UNITS = re.compile(
-    r"^[$€£]\s|(?<!\d)[$€£](?=\d)|(?<=\d)\s?(?:[$€£](?!\d)|bb\b)|\s(?=%)", re.IGNORECASE
-)
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-_ONE_COMMA = re.compile(r"\d+,\d+%?")
 _SHOWS_POINT = re.compile(r"(?<![\d.])(?:0\.\d|\d+\.(?:\d\d?|\d{4,})(?![\d.]))")
 _SHOWS_COMMA = re.compile(r"(?<![\d,])0,\d++(?![,\w+-])")
 
@@ -65,51 +60,13 @@ def cell_range(cell: str, decimal: str) -> str:
 
 def cell_number(cell: str, decimal: str) -> float | None:
     """None for an empty cell. `12.5%` is 0.125."""
-    text = _UNITS.sub("", _undated(cell))
-    return _number(text, decimal) if text else None
+    text = UNITS.sub("", _undated(cell))
+    return parse_marked(text, decimal) if text else None
 
 
 def cell_numbers(cell: str, decimal: str, fewest: int = 1) -> tuple[list[float], str]:
     """A list, and perhaps a warning. `fewest` = 2 rules out that `10,5` is one number."""
-    text = _UNITS.sub("", _undated(cell)).strip("[](){} ").rstrip(",; ")
-    if not text:
-        return [], ""
-    items, warning = _items(text, decimal), ""
-    if len(items) == 1 and "," in text:
-        items = text.split(",")
-        mend = f"write {' '.join(items)!r} for a list"
-        in_doubt = decimal != "." and _ONE_COMMA.fullmatch(text)
-        if fewest < 2 and (in_doubt or _GROUPED.fullmatch(text)):
-            raise InputError(
-                f"{text[:40]!r} could be one number or a list: {mend}, "
-                "or one number with a decimal point and no other mark"
-            )
-        if in_doubt and not text.endswith("0"):
-            warning = (
-                f"{text!r} is read as two numbers, but a spreadsheet may have cut a final 0 "
-                f"from it; to be safe, {mend}"
-            )
-    for item in items:
-        if re.match(r"0\d", item):
-            raise InputError(f"{text[:40]!r} seems to group thousands: write 5000, not 5,000")
-    return [_number(item, decimal) for item in items], warning
-
-
-def _items(text: str, decimal: str) -> list[str]:
-    """Split a list at anything but a bare comma."""
-    if re.search(r"[;|/]", text):
-        return [item.strip() for item in re.split(r"[;|/]", text)]
-    # A no-break space before three digits is how a spreadsheet groups thousands.
-    spaced = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}(?!\d))", "'", text)
-    items = [item.removesuffix(",") for item in spaced.split() if item != ","]
-    if len(items) > 1 and any("," in item for item in items):
-        commas_part_items = decimal == "." or (decimal == "" and re.search(r",\s|\s,", text))
-        if commas_part_items and not all("." in item for item in items if "," in item):
-            raise InputError(
-                f"the commas in {text[:40]!r} could part the list or belong to its numbers: "
-                "put semicolons between the numbers, or use only commas"
-            )
-    return items
+    return parse_cell_list(_undated(cell), decimal, fewest)
 
 
 def _undated(cell: str) -> str:
@@ -120,18 +77,3 @@ def _undated(cell: str) -> str:
             "typed: format the column as text, and type it again"
         )
     return text
-
-
-def _number(text: str, decimal: str) -> float:
-    digits, percent, _ = text.partition("%") if text.endswith("%") else (text, "", "")
-    if doubt := _THOUSANDS_OR_DECIMALS.fullmatch(digits):
-        if doubt[1] != decimal and not percent:
-            whole, rest = digits.split(doubt[1])
-            fraction = f"{whole}.{rest[:2] if rest.endswith('0') else rest + '0'}"
-            raise InputError(f"{text!r} could be {whole}{rest} or {fraction}: write one of those")
-    elif grouped := _GROUPED.fullmatch(digits):
-        digits = digits.replace(grouped[1], "")
-    try:
-        return parse_number(digits.replace(",", ".") + percent, "")
-    except InputError:
-        raise InputError(f"{text[:40]!r} is not a number") from None

@@ -10,7 +10,7 @@ from pathlib import Path
 from gpueq.errors import GpueqError, InputError, warn
 from gpueq.files.atomic import atomic_write, writing
 from gpueq.files.parquet import UNFINISHED
-from gpueq.numbers import Series
+from gpueq.lists import Series
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
 from gpueq.report.book.book import MOST_FACED, write_book
 from gpueq.report.captions import DEFAULT_TITLE, LONGEST_TITLE

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError
-from gpueq.numbers import Series, series
+from gpueq.lists import Series, read_series
 from gpueq.pushfold.game.seats import MOST_PLAYERS, parse_facing, parse_seat, seat_names
 from gpueq.pushfold.game.spot import Spot, spots_called
 from gpueq.pushfold.packs.pack import Pack, read_pack, spots_of
@@ -127,7 +127,7 @@ def select(
     ]
     for given, option, amount in filters:
         if given is not None:
-            spots = _having(spots, series(given, option), option, amount)
+            spots = _having(spots, read_series(given, option), option, amount)
     faced = facing if facing is None or isinstance(facing, str) else ",".join(facing)
     selection = Selection(pack, spots, seat, faced, trim)
     deciding = selection._deciding()

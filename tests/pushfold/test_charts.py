@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 import pytest
 
 import gpueq
-from gpueq.numbers import parse_series
 from gpueq.pushfold.packs import chart_run
 from tests.command import GPUEQ
 
@@ -35,10 +34,6 @@ def solved(monkeypatch):
 
 def rows_of(pack, spot):
     return pack.strategy_of(spot).drop_columns("spot")
-
-
-def test_series_step_in_decimal_and_include_their_end():
-    assert parse_series("1:1.3:0.1,5,7:9,12.5%", "x") == [1, 1.1, 1.2, 1.3, 5, 7, 8, 9, 0.125]
 
 
 def test_every_combination_goes_into_one_pack(cli):

@@ -25,7 +25,8 @@ from gpueq.calculators.shoving.result import (
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
-from gpueq.numbers import Series, as_whole, series
+from gpueq.lists import Series, read_series
+from gpueq.numbers import as_whole
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.seats import parse_seat
 from gpueq.pushfold.game.spot import LARGEST_STACK, Spot
@@ -117,7 +118,7 @@ def shove_depths(
     """`shove` at each of `stacks`, such as `"1:20"`. `output` is a folder for `shove.parquet`."""
     spots = [
         Spot(equal_stacks(players, depth), ante, bb_ante, small_blind, bool(ante_first))
-        for depth in series(stacks, "stacks")
+        for depth in read_series(stacks, "stacks")
     ]
     if not spots:
         raise InputError("give at least one stack")

@@ -12,10 +12,11 @@ from gpueq.arrays import Floats
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
+from gpueq.lists import Numbers, read_list
 from gpueq.numbers import as_number, as_whole
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.spot import Spot, spots_called
-from gpueq.pushfold.packs.charts import amounts, spot_rules
+from gpueq.pushfold.packs.charts import spot_rules
 from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
 from gpueq.pushfold.packs.spots_file import read_chart
 from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
@@ -76,12 +77,12 @@ class Audit:
 def audit(
     chart: Pack | str | PathLike[str],
     *,
-    stacks: Sequence[float] = (),
+    stacks: Numbers = (),
     ante: float = 0,
     bb_ante: float = 0,
     small_blind: float | None = None,
     ante_first: bool = False,
-    payouts: Sequence[float] = (),
+    payouts: Numbers = (),
     max_all_ins: int | None = None,
     spots: int | str | Sequence[int | str] | None = None,
     pure: bool = False,
@@ -97,7 +98,7 @@ def audit(
     solved. `spots` picks spots by number or name. `pure` rounds mixed hands first. `deals`
     defaults to twice what a spot was solved on.
     """
-    stacks, seed = amounts(stacks, "stacks"), as_whole(seed, "seed")
+    stacks, seed = read_list(stacks, "stacks"), as_whole(seed, "seed")
     ante, bb_ante = as_number(ante, "ante"), as_number(bb_ante, "big-blind ante")
     if deals is not None and (deals := as_whole(deals, "deals")) < _FEWEST_DEALS:
         raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")

@@ -1,6 +1,6 @@
 """`charts` and `solve`: from a request to its spots, and on to a pack."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -8,7 +8,8 @@ from typing import Any
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
-from gpueq.numbers import Series, as_number, as_numbers, as_whole, parse_list, series
+from gpueq.lists import Numbers, Series, as_items, read_list, read_series
+from gpueq.numbers import as_flag, as_number, as_whole
 from gpueq.pushfold.game.locks import apply_locks
 from gpueq.pushfold.game.seats import seat_names
 from gpueq.pushfold.game.spot import LARGEST_STACK, Spot
@@ -28,7 +29,7 @@ def charts(
     spots: str | PathLike[str] | None = None,
     small_blind: float = 0.5,
     ante_first: bool = False,
-    payouts: Sequence[float] = (),
+    payouts: Numbers = (),
     max_all_ins: int | None = None,
     locks: Sequence[str] = (),
     tolerance_mbb: float = 1.0,
@@ -58,14 +59,14 @@ def charts(
 
 
 def solve(
-    stacks: Sequence[float],
+    stacks: Numbers,
     *,
     big_blind: float = 1,
     ante: float = 0,
     bb_ante: float = 0,
     small_blind: float | None = None,
     ante_first: bool = False,
-    payouts: Sequence[float] = (),
+    payouts: Numbers = (),
     max_all_ins: int | None = None,
     locks: Sequence[str] = (),
     tolerance_mbb: float = 1.0,
@@ -94,11 +95,12 @@ def solve(
 
 
 def spot_rules(
-    small_blind: float | None, ante_first: bool, payouts: Series | None, most: int | None
+    small_blind: float | None, ante_first: bool, payouts: Numbers | None, most: int | None
 ) -> dict[str, Any]:
     """The fields of a Spot that a request sets for all of its spots."""
-    prizes = amounts(payouts, "payouts")
-    rules: dict[str, Any] = {"ante_first": bool(ante_first), "payouts": prizes, "max_all_ins": most}
+    prizes = read_list(payouts, "payouts")
+    first = as_flag(ante_first, "ante_first")
+    rules: dict[str, Any] = {"ante_first": first, "payouts": prizes, "max_all_ins": most}
     if small_blind is not None:
         rules["small_blind"] = as_number(small_blind, "small blind")
     return rules
@@ -112,15 +114,15 @@ def chart_spots(
     file: str | PathLike[str] | None,
     rules: dict[str, Any],
 ) -> list[Spot]:
-    antes, bb_antes = series(ante, "ante"), series(bb_ante, "big-blind ante")
+    antes, bb_antes = read_series(ante, "ante"), read_series(bb_ante, "big-blind ante")
     if file is not None:
         if players is not None or stacks is not None:
             raise InputError("a file of spots has its own stacks: leave out --players and --stacks")
         if len(antes) != 1 or len(bb_antes) != 1:
             raise InputError("with a file of spots, an ante is one number, for its empty cells")
         return read_spots(file, rules | {"ante": antes[0], "bb_ante": bb_antes[0]})
-    sizes = series("2,6,9" if players is None else players, "players")
-    depths = series("1:20" if stacks is None else stacks, "stacks")
+    sizes = read_series("2,6,9" if players is None else players, "players")
+    depths = read_series("1:20" if stacks is None else stacks, "stacks")
     check_spot_count(len(sizes) * len(antes) * len(bb_antes) * len(depths))
     return [
         Spot(equal_stacks(size, depth), each_ante, big_ante, **rules)
@@ -129,7 +131,7 @@ def chart_spots(
 
 
 def one_spot(
-    stacks: Iterable[float] | str,
+    stacks: Numbers,
     big_blind: float,
     ante: float,
     bb_ante: float,
@@ -139,7 +141,7 @@ def one_spot(
         raise InputError(f"the big blind must be more than 0, not {unit:g}")
     if "small_blind" in rules:
         rules = rules | {"small_blind": rules["small_blind"] / unit}
-    depths = tuple(stack / unit for stack in amounts(stacks, "stacks"))
+    depths = tuple(stack / unit for stack in read_list(stacks, "stacks"))
     if unit == 1 and max(depths, default=0) > LARGEST_STACK:
         raise InputError(
             f"a stack is at most {LARGEST_STACK:,g} bb, not {max(depths):g}: "
@@ -153,12 +155,5 @@ def equal_stacks(players: float, stack: float) -> tuple[float, ...]:
     return (stack,) * len(seat_names(as_whole(players, "players")))
 
 
-def amounts(given: Series | None, what: str) -> tuple[float, ...]:
-    """A seat's or a place's each, so unlike a series they may repeat."""
-    if isinstance(given, str):
-        return tuple(parse_list(given, what)) if given else ()
-    return () if given is None else tuple(as_numbers(given, what))
-
-
 def _listed(locks: Sequence[str] | None) -> Sequence[str]:
-    return [locks] if isinstance(locks, str) else list(() if locks is None else locks)
+    return list(as_items(locks, "locks"))

@@ -7,7 +7,7 @@ from textwrap import fill
 
 from rich.text import Text
 
-from gpueq.numbers import Series
+from gpueq.lists import Series
 from gpueq.pushfold.packs.pack import Pack
 from gpueq.report import captions
 from gpueq.report.chart import Chart, Solved, Trim, check_style, range_text

@@ -1,0 +1,70 @@
+"""The text of a file that a user saved, and `@FILE`, which stands for it in a list or a range."""
+
+import stat
+from os import PathLike
+from pathlib import Path
+
+import charset_normalizer
+
+from gpueq.errors import InputError, warn
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Far more than the longest list or range needs, and still quick to refuse.
+LARGEST_FILE = 4_000_000
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "is a workbook (such as .xlsx) or a zip archive: save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "is an Excel workbook: save the sheet as CSV",
+    b"\x1f\x8b": "is compressed: unpack it first",
+    b"ARROW1": "is an Arrow (Feather) file: write it as Parquet or CSV",
+    b"%PDF": "is a PDF: save it as CSV or plain text",
+    b"{\\rtf": "is rich text (RTF): save it as plain text",
+}
+
+
+def named_file(given: object) -> Path | None:
+    """The file that `@FILE`, or a path object, stands for. None for anything else."""
+    if isinstance(given, PathLike):
+        return Path(given)
+    if isinstance(given, str) and given.lstrip().startswith("@"):
+        return Path(given.strip()[1:]).expanduser()  # A shell leaves the ~ of @~/FILE alone.
+    return None
+
+
+def read_text(path: Path, most_bytes: int = LARGEST_FILE) -> str:
+    """A whole text file, with Unix line ends and no byte-order mark."""
+    content = first_bytes(path, most_bytes + 1)
+    if len(content) > most_bytes:
+        raise InputError(f"{path.name} is larger than the limit of {most_bytes:,} bytes")
+    text = content.decode(encoding_of(content, path.name))
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    """The start of an ordinary file. A folder, a pipe, a workbook and the like are refused."""
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{path} is a folder: name one file")
+        if not stat.S_ISREG(mode):
+            raise InputError(f"{path} is a pipe or a device: save its rows to a file first")
+        with path.open("rb") as file:
+            content = file.read(count)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    for signature, what in _OTHER_FORMATS.items():
+        if content.startswith(signature):
+            raise InputError(f"{path.name} {what}")
+    return content
+
+
+def encoding_of(content: bytes, name: str) -> str:
+    """Which of ENCODINGS the bytes are in. `name` is the file's, for messages."""
+    # Ranges look like noise beside prose, so no amount of noise may rule an encoding out.
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=100.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not text in an encoding that gpueq knows: save it as UTF-8")
+    if match.encoding == "cp1252" and not content.isascii():
+        warn(f"{name} is not UTF-8, so it is read as Western text (Windows-1252)")
+    return match.encoding
