@@ -61,14 +61,31 @@ def _define(function: Any, emit: Callable[[Any, Any, Any, bool], Any], mask: boo
 
 
 def _arithmetic(name: str) -> Callable[[Any, Any, Any, bool], Any]:
-    return lambda builder, a, b, floats: getattr(builder, "f" * floats + name)(a, b)
+    def emit(builder: Any, a: Any, b: Any, floats: bool) -> Any:
+        if floats:  # A product and the sum that it goes into may become one instruction.
+            return getattr(builder, "f" + name)(a, b, flags=["contract"])
+        return getattr(builder, name)(a, b)
+
+    return emit
 
 
 def _comparison(sign: str) -> Callable[[Any, Any, Any, bool], Any]:
-    return lambda builder, a, b, _: builder.icmp_signed(sign, a, b)
+    def emit(builder: Any, a: Any, b: Any, floats: bool) -> Any:
+        return (builder.fcmp_ordered if floats else builder.icmp_signed)(sign, a, b)
+
+    return emit
+
+
+def _choice(sign: str) -> Callable[[Any, Any, Any, bool], Any]:
+    compare = _comparison(sign)
+    return lambda builder, a, b, floats: builder.select(compare(builder, a, b, floats), a, b)
 
 
 def maximum(a: Lanes, b: Lanes) -> Lanes:
+    raise TypeError("lanes exist only inside a kernel")
+
+
+def minimum(a: Lanes, b: Lanes) -> Lanes:
     raise TypeError("lanes exist only inside a kernel")
 
 
@@ -77,7 +94,9 @@ for _name in ("add", "sub", "mul", "and_", "or_"):
     _define(getattr(operator, "i" + _name.rstrip("_")), _arithmetic(_name))
 for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), _comparison(_sign), mask=True)
-_define(maximum, lambda builder, a, b, _: builder.select(builder.icmp_signed(">", a, b), a, b))
+_define(operator.truediv, _arithmetic("div"))  # of floats only
+_define(maximum, _choice(">"))
+_define(minimum, _choice("<"))
 
 
 def _operation(
@@ -150,6 +169,15 @@ def total(context: Any, builder: Any, given: Any, lanes: Any) -> Any:
     """The sum of 16-bit lanes."""
     wide = builder.sext(lanes, ir.VectorType(_I32, LANES))
     return builder.sext(_call(builder, f"llvm.vector.reduce.add.v{LANES}i32", _I32, wide), _I64)
+
+
+@_operation(lambda lanes: types.float32)
+def float_total(context: Any, builder: Any, given: Any, lanes: Any) -> Any:
+    """The sum of float32 lanes, by adding one half to the other until one lane is left."""
+    for half in (16, 8, 4, 2, 1):
+        turned = ir.Constant(ir.VectorType(_I32, LANES), [n ^ half for n in range(LANES)])
+        lanes = builder.fadd(lanes, builder.shuffle_vector(lanes, lanes, turned))
+    return builder.extract_element(lanes, _I32(0))
 
 
 @_operation(lambda bits: types.int64)

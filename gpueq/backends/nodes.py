@@ -1,0 +1,38 @@
+"""How a push/fold hand's decisions are numbered. `kernels/nodes.cuh` says the same for CUDA.
+
+A *node* is a seat together with the earlier seats that are all in. A set of seats is a mask, with
+bit 0 for the first to act. Nodes run seat by seat, and within a seat in the order of their masks.
+Every function here takes numbers or arrays.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from gpueq.arrays import Ints
+
+
+def node_count(seats: Any) -> Any:
+    """The nodes of the first so many seats. It is also the next seat's node when first in."""
+    return (1 << seats) - 1
+
+
+def node_of(seat: Any, all_in: Any) -> Any:
+    """The node at which a seat acts. Later seats in the mask are ignored."""
+    earlier_seats = (1 << seat) - 1
+    return earlier_seats + (all_in & earlier_seats)
+
+
+def seats_and_masks(seats: int) -> tuple[Ints, Ints]:
+    """[nodes] twice: whose node each is, and the mask of the seats all in before it."""
+    seat = np.repeat(np.arange(seats), 1 << np.arange(seats))
+    return seat, np.arange(len(seat)) - node_count(seat)
+
+
+def paths(seats: int) -> tuple[Ints, Ints]:
+    """[endings, seats] twice: each seat's node, and 1 where it goes all in there.
+
+    An *ending* is the mask of all the seats that are in when the big blind has acted.
+    """
+    endings, seat = np.arange(1 << seats)[:, None], np.arange(seats)
+    return node_of(seat, endings), endings >> seat & 1
