@@ -144,13 +144,22 @@ def refuse_newer(format_version: int, path: Path) -> None:
 
 @contextmanager
 def _opened(path: Path, kind: str) -> Iterator[tuple[pq.ParquetFile, Provenance]]:
+    with open_parquet(path, kind) as (file, provenance):
+        if provenance is None:
+            raise InputError(f"{path} was not written by `gpueq {kind}`")
+        yield file, provenance
+
+
+@contextmanager
+def open_parquet(path: Path, kind: str) -> Iterator[tuple[pq.ParquetFile, Provenance | None]]:
+    """A file that `gpueq KIND` wrote, or else one without gpueq's metadata."""
     remedy = f"repeat the `gpueq {kind}` that makes it"
     if not path.is_file():
         raise InputError(f"{path} is missing: {remedy}")
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             provenance = _provenance(file.metadata.metadata or {}, path)
-            if provenance is None or provenance.kind != kind:
+            if provenance and provenance.kind != kind:
                 raise InputError(f"{path} was not written by `gpueq {kind}`")
             yield file, provenance
     except (PermissionError, MemoryError):

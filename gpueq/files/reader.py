@@ -1,4 +1,4 @@
-"""The one reader for the tables that users bring, as CSV or Parquet.
+"""The one reader for the tables that users bring, as CSV, Parquet or a data frame.
 
     table = open_table(path, required=["stacks"], optional=["name", "ante"])
     for row in table.rows(most=100_000):
@@ -10,8 +10,7 @@ InputError. What is wrong with one row is kept with that row, so that the others
 """
 
 import os
-import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,17 +22,12 @@ import pyarrow.parquet as pq
 from gpueq.errors import InputError, warn
 from gpueq.files.cells import MISSING, cell_number, cell_numbers, cell_range, cell_text
 from gpueq.files.csv_file import CsvFile
+from gpueq.files.frames import TableSource, as_arrow
 from gpueq.files.headers import Wanted
+from gpueq.saved_text import first_bytes
 
 BATCH_ROWS = 8192
 _T = TypeVar("_T")
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "is a workbook (such as .xlsx) or a zip archive: save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "is an Excel workbook: save the sheet as CSV",
-    b"\x1f\x8b": "is compressed: unpack it first",
-    b"ARROW1": "is an Arrow (Feather) file: write it as Parquet or CSV",
-    b"%PDF": "is a PDF: gpueq reads CSV and Parquet",
-}
 
 
 @dataclass(frozen=True)
@@ -149,32 +143,19 @@ class Table:
 
 
 def open_table(
-    path: str | os.PathLike[str],
+    source: TableSource,
     *,
     required: Sequence[str],
     optional: Sequence[str] = (),
     carry_others: bool = False,
 ) -> Table:
     """Check a file's header. Other columns get a warning, unless the caller will carry them."""
-    path, wanted = Path(path), Wanted(required, optional, carry_others)
-    top = _first_bytes(path)
-    for signature, what in _OTHER_FORMATS.items():
-        if top.startswith(signature):
-            raise InputError(f"{path.name} {what}")
-    return _open_parquet(path, wanted) if top.startswith(b"PAR1") else _open_csv(path, wanted)
-
-
-def _first_bytes(path: Path) -> bytes:
-    try:
-        mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
-            raise InputError(f"{path} is a folder: name one CSV or Parquet file")
-        if not stat.S_ISREG(mode):
-            raise InputError(f"{path} is a pipe or a device: save its rows to a file first")
-        with path.open("rb") as file:
-            return file.read(8)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    wanted = Wanted(required, optional, carry_others)
+    if not isinstance(source, str | os.PathLike):
+        return _open_frame(as_arrow(source), wanted)
+    path = Path(source)
+    is_parquet = first_bytes(path, 8).startswith(b"PAR1")
+    return _open_parquet(path, wanted) if is_parquet else _open_csv(path, wanted)
 
 
 def _open_csv(path: Path, wanted: Wanted) -> Table:
@@ -196,14 +177,30 @@ def _open_parquet(path: Path, wanted: Wanted) -> Table:
     places = wanted.locate(schema.names, path.name)
 
     def batches(size: int) -> Iterator[Rows]:
-        first = 1
         with _parquet(path) as file:
-            for data in file.iter_batches(size, use_threads=False):
-                cells = {n: _texts(data.column(at), n, path.name) for n, at in places.items()}
-                yield Rows(range(first, first + len(data)), data, cells, ".", {})
-                first += len(data)
+            yield from _typed_rows(file.iter_batches(size, use_threads=False), places, path.name)
 
     return Table(path.name, schema, places, rows, batches)
+
+
+def _open_frame(frame: pa.Table, wanted: Wanted) -> Table:
+    name, whole = "the table", frame.combine_chunks()
+    places = wanted.locate(frame.column_names, name)
+
+    def batches(size: int) -> Iterator[Rows]:
+        return _typed_rows(whole.to_batches(size), places, name)
+
+    return Table(name, frame.schema, places, len(frame), batches)
+
+
+def _typed_rows(
+    batches: Iterable[pa.RecordBatch], places: dict[str, int], file: str
+) -> Iterator[Rows]:
+    first = 1
+    for data in batches:
+        cells = {name: _texts(data.column(at), name, file) for name, at in places.items()}
+        yield Rows(range(first, first + len(data)), data, cells, ".", {})
+        first += len(data)
 
 
 @contextmanager

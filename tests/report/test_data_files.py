@@ -7,8 +7,8 @@ import pytest
 
 import gpueq
 from gpueq.cards.notation import parse_range
+from gpueq.pushfold.audit.range_rows import read_chart
 from gpueq.pushfold.packs.pack import spots_of
-from gpueq.pushfold.packs.spots_file import read_chart
 from gpueq.report.export import export
 from tests.report.packs import NAMES, by_hand, edge, strategy, width
 

@@ -12,13 +12,14 @@ from gpueq.arrays import Floats
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
+from gpueq.files.frames import TableSource
 from gpueq.lists import Numbers, read_list
 from gpueq.numbers import as_number, as_whole
+from gpueq.pushfold.audit.range_rows import read_chart
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.spot import Spot, spots_called
 from gpueq.pushfold.packs.charts import spot_rules
 from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
-from gpueq.pushfold.packs.spots_file import read_chart
 from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
 from gpueq.pushfold.solvers.options import SolverOptions
 from gpueq.pushfold.solvers.sampled import FIRST_DEALS, solving_cost
@@ -75,7 +76,7 @@ class Audit:
 
 
 def audit(
-    chart: Pack | str | PathLike[str],
+    chart: Pack | TableSource,
     *,
     stacks: Numbers = (),
     ante: float = 0,
@@ -104,7 +105,7 @@ def audit(
         raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")
     rules = spot_rules(small_blind, ante_first, payouts, max_all_ins)
     pack, solved_on = None, {}
-    if isinstance(chart, Pack) or Path(chart).is_dir():
+    if isinstance(chart, Pack) or (isinstance(chart, str | PathLike) and Path(chart).is_dir()):
         if stacks or ante or bb_ante or any(rules.values()) or small_blind is not None:
             raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
         pack = chart if isinstance(chart, Pack) else read_pack(chart)

@@ -8,6 +8,7 @@ from typing import Any
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
+from gpueq.files.frames import TableSource
 from gpueq.lists import Numbers, Series, as_items, read_list, read_series
 from gpueq.numbers import as_flag, as_number, as_whole
 from gpueq.pushfold.game.locks import apply_locks
@@ -26,7 +27,7 @@ def charts(
     *,
     ante: Series = 0,
     bb_ante: Series = 0,
-    spots: str | PathLike[str] | None = None,
+    spots: TableSource | None = None,
     small_blind: float = 0.5,
     ante_first: bool = False,
     payouts: Numbers = (),
@@ -45,6 +46,7 @@ def charts(
 ) -> Pack:
     """Solve every combination of table size, antes and equal stacks, or each row of `spots`.
 
+    `spots` is a CSV or Parquet file, or a pandas, Polars or Arrow table.
     `players` defaults to 2, 6 and 9, and `stacks` to 1 to 20 bb. A lock reads `"BB:BTN=22+,A2+"`.
     With `output`, the pack is written to that folder, and a repeated call resumes.
     """
@@ -111,7 +113,7 @@ def chart_spots(
     stacks: Series | None,
     ante: Series,
     bb_ante: Series,
-    file: str | PathLike[str] | None,
+    file: TableSource | None,
     rules: dict[str, Any],
 ) -> list[Spot]:
     antes, bb_antes = read_series(ante, "ante"), read_series(bb_ante, "big-blind ante")

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from gpueq.arrays import Floats
@@ -16,13 +15,15 @@ from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError
 from gpueq.files.parquet import (
     Provenance,
-    read_parquet,
-    read_provenance,
+    open_parquet,
     refuse_mixed,
     refuse_unfinished,
 )
+from gpueq.numbers import as_whole
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.packs.keyed import by_spot, conformed, strategy_in_order, summary_in_order
+from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY
 
 KIND = "charts"
 SUMMARY_FILE, STRATEGY_FILE = "summary.parquet", "strategy.parquet"
@@ -41,22 +42,22 @@ class Pack:
         self.summary = summary
         self._source = strategy
         self._provenance = provenance
-        self._latest: tuple[list[int], pa.Table] | None = None
+        self._latest: tuple[list[int], dict[int, pa.Table]] | None = None
         self._footer = pq.read_metadata(strategy)
 
     @cached_property
     def strategy(self) -> pa.Table:
-        return self._read(None)
+        rows = self._read(None)
+        return pa.concat_tables(self._in_order(rows, spot) for spot in self._spots)
 
     def strategy_of(self, spot: int) -> pa.Table:
         """The rows of `strategy` for one spot's number."""
-        if spot not in self._spots:
+        if (spot := as_whole(spot, "spot")) not in self._spots:
             raise InputError(f"the pack has spots 1 to {len(self._spots)}, and no spot {spot}")
         groups = [n for n, (a, b) in enumerate(self._row_groups) if a <= spot <= b]
         if self._latest is None or self._latest[0] != groups:  # Heads-up spots share row groups.
             self._latest = groups, self._read(groups)
-        rows = self._latest[1]
-        return rows.filter(pc.equal(rows["spot"], spot))
+        return self._in_order(self._latest[1], spot)
 
     @property
     def converged(self) -> bool:
@@ -75,27 +76,46 @@ class Pack:
     def _row_groups(self) -> list[tuple[int, int]]:
         """The first and last spot of each."""
         groups = map(self._footer.row_group, range(self._footer.num_row_groups))
-        spots = [group.column(0).statistics for group in groups]
+        spots = [
+            group.column(at).statistics
+            for group in groups
+            for at in range(group.num_columns)
+            if group.column(at).path_in_schema == "spot"
+        ]
         return [(s.min, s.max) if s and s.has_min_max else (1, len(self._spots)) for s in spots]
 
-    def _read(self, row_groups: list[int] | None) -> pa.Table:
+    def _read(self, row_groups: list[int] | None) -> dict[int, pa.Table]:
+        """Rows by their spot, in the file's order."""
         try:
             with pq.ParquetFile(self._source, page_checksum_verification=True) as file:
-                if file.metadata.metadata != self._footer.metadata:
+                if not file.metadata.equals(self._footer):
                     raise InputError(f"another run has replaced {self._source}: read it again")
-                return file.read() if row_groups is None else file.read_row_groups(row_groups)
+                rows = file.read() if row_groups is None else file.read_row_groups(row_groups)
         except (OSError, pa.ArrowInvalid):
             raise InputError(f"{self._source} is damaged: repeat its command") from None
+        return by_spot(conformed(rows, STRATEGY, STRATEGY_FILE), len(self._spots), STRATEGY_FILE)
+
+    def _in_order(self, rows: dict[int, pa.Table], spot: int) -> pa.Table:
+        own = rows[spot] if spot in rows else STRATEGY.empty_table()
+        return strategy_in_order(own, spot, Decisions.of(self._spots[spot]), STRATEGY_FILE)
 
 
 def read_pack(folder: str | PathLike[str]) -> Pack:
-    """Open a pack that `charts` or `solve` wrote."""
+    """Open a pack that `charts` or `solve` wrote. Its rows may since have been sorted."""
     folder = Path(folder)
     refuse_unfinished(folder)
-    summary, provenance = read_parquet(folder / SUMMARY_FILE, KIND)
-    other = read_provenance(folder / STRATEGY_FILE, KIND)
-    refuse_mixed(folder, SUMMARY_FILE, provenance, STRATEGY_FILE, other)
-    return Pack(summary, (folder / STRATEGY_FILE).resolve(), provenance)
+    paths = folder / SUMMARY_FILE, folder / STRATEGY_FILE
+    with open_parquet(paths[0], KIND) as (file, of_summary):
+        summary = file.read()
+    with open_parquet(paths[1], KIND) as (_, of_strategy):
+        if of_summary and of_strategy:
+            refuse_mixed(folder, SUMMARY_FILE, of_summary, STRATEGY_FILE, of_strategy)
+    # pandas and Polars drop the metadata when they save a file again.
+    provenance = of_summary or of_strategy or Provenance(KIND, {}, [], conventions=CONVENTIONS)
+    summary = conformed(summary, SUMMARY, SUMMARY_FILE)
+    spots = len(provenance.request.get("spots") or summary["spot"].unique())
+    summary = summary_in_order(summary, spots, SUMMARY_FILE)
+    return Pack(summary, paths[1].resolve(), provenance)
 
 
 def spots_of(pack: Pack) -> dict[int, Spot]:
