@@ -6,6 +6,7 @@ from tests.gpu import nvrtc
 # Threads a block, and what the design says should limit the kernel.
 KERNELS = {
     "matchups": (128, "integer issue"),
+    "three_way": (128, "integer issue"),
     "runouts": (128, "latency of look-ups in L2"),
     "sweep": (256, "reads of shared memory"),
     "sample": (128, "integer issue"),

@@ -77,6 +77,19 @@ STEP i64 warp_sum(i64 value) {
     return value;
 }
 
+// The whole warp calls this. Lane n writes the sum of column n, in one coalesced store.
+template <int COLUMNS, class Sum>
+STEP void write_warp_sums(const int (&column)[COLUMNS], Sum* sums) {
+    const int lane = threadIdx.x % 32;
+    i64 mine = 0;
+#pragma unroll
+    for (int index = 0; index < COLUMNS; ++index) {
+        const i64 sum = warp_sum(column[index]);
+        mine = lane == index ? sum : mine;
+    }
+    if (lane < COLUMNS) sums[lane] = Sum(mine);
+}
+
 // One player's hand against the others', which are shown one by one.
 struct Showdown {
     int own, winners = 1;
@@ -107,15 +120,5 @@ struct Tally {
         }
     }
 
-    // The whole warp calls this. Lane n writes column n, in one coalesced store.
-    STEP void write(i64* tally) const {
-        const int lane = threadIdx.x % 32;
-        i64 mine = 0;
-#pragma unroll
-        for (int index = 0; index < TALLY; ++index) {
-            const i64 sum = warp_sum(column[index]);
-            mine = lane == index ? sum : mine;
-        }
-        if (lane < TALLY) tally[lane] = mine;
-    }
+    STEP void write(i64* tally) const { write_warp_sums(column, tally); }
 };

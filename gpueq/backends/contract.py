@@ -27,6 +27,9 @@ TOTAL = 2
 # In place of a suit: the part of a matchup that is counted as if there were no flushes.
 NO_FLUSH = 4
 
+# How three hands can finish. The digits are their places, and tied hands share the better.
+ORDERS = (123, 132, 213, 231, 312, 321, 113, 131, 311, 122, 212, 221, 111)
+
 # The boards that the deals of one sampled item share, and the most that a deal may weigh.
 SAMPLE_BOARDS = 32
 HEAVIEST_DEAL = 2**36
@@ -40,6 +43,15 @@ class Matchups:
     suits: Ints  # [items]: 0 to 3, or NO_FLUSH
     dead: int = 0
     categories: bool = True  # if not, those columns stay 0
+
+
+@dataclass(frozen=True)
+class ThreeWay:
+    """The same part of many three-way matchups."""
+
+    kinds: Ints  # [items, 3], as in Matchups
+    suit: int  # 0 to 3, or NO_FLUSH
+    dead: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,6 +126,10 @@ class Backend(PushFoldKernels):
         A NO_FLUSH item tallies every board by ranks alone. A suit's item is what flushes in that
         suit change, so its counts may be negative.
         """
+
+    @abstractmethod
+    def three_way(self, job: ThreeWay) -> Ints:
+        """int32 [items, 13]: the boards that end in each of ORDERS, in parts as for `matchups`."""
 
     @abstractmethod
     def runouts(self, job: Runouts) -> Ints:

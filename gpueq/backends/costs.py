@@ -7,6 +7,8 @@ from math import comb
 
 _NS = 1e-9
 
+THREE_WAY_COST = 5000 * _NS  # one part of one matchup
+
 
 def matchup_cost(players: int, categories: bool = True) -> float:
     """One part of one matchup."""

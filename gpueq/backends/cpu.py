@@ -7,8 +7,9 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.backends.chunks import LONGEST_CHUNK, cpu_kernel, joined
-from gpueq.backends.contract import Matchups, Runouts, Sample, Sampled, Sweep
+from gpueq.backends.contract import Matchups, Runouts, Sample, Sampled, Sweep, ThreeWay
 from gpueq.backends.costs import (
+    THREE_WAY_COST,
     deal_cost,
     matchup_cost,
     runout_cost,
@@ -23,6 +24,10 @@ class CpuBackend(CpuPushFold):
         items, players = job.kinds.shape
         cost = matchup_cost(players, job.categories)
         return joined(self._spread(lambda a, b: kernel(job, a, b), items, cost))
+
+    def three_way(self, job: ThreeWay) -> Ints:
+        kernel = cpu_kernel(self.name, "three_way")
+        return joined(self._spread(lambda a, b: kernel(job, a, b), len(job.kinds), THREE_WAY_COST))
 
     def runouts(self, job: Runouts) -> Ints:
         kernel = cpu_kernel(self.name, "runouts")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpueq.arrays import Ints, aligned
-from gpueq.backends.board_kinds import COMBO_HOLDING, HOLDINGS
+from gpueq.backends.board_kinds import COMBO_HOLDING, HOLDINGS, board_kinds
 from gpueq.cards.combos import (
     CLASS_FIRST_COMBO,
     CLASS_SIZE,
@@ -74,16 +74,40 @@ def level_lookups() -> LevelLookups:
     values = value_tables()
 
     def levels(table: Ints, divide: str) -> tuple[Ints, Ints]:
-        order = table.argsort(axis=1, kind="stable")
-        rising = np.diff(np.take_along_axis(table, order, axis=1), axis=1, prepend=0) > 0
-        level = np.zeros((len(table), PAIR_LANES), np.int16)
-        np.put_along_axis(level, order, rising.cumsum(axis=1, dtype=np.int16), axis=1)
+        level = np.pad(_levels(table), ((0, 0), (0, PAIR_LANES - table.shape[1])))
         below = table < values.category_floor[CATEGORIES.index(divide)]
         counts = [(level[:, : table.shape[1]] * below).max(axis=1), level.max(axis=1)]
         return aligned(level, np.int16), aligned(np.stack(counts, axis=1), np.int16)
 
     flushes = values.flush[np.arange(1 << 13)[:, None] | HOLDINGS]
     return LevelLookups(*levels(values.plain, "flush"), *levels(flushes, "straight_flush"))
+
+
+class KindLevels(NamedTuple):
+    """The values of `BoardKinds` as levels on each kind of board, from -128 to fit in 8 bits."""
+
+    plain: Ints  # int8 [91, 1159, 32]: by rank pair and row
+    flush: Ints  # int8 [92, 1159, 32]: by holding and row
+
+
+@cache
+def kind_levels() -> KindLevels:
+    tables = board_kinds()
+    _, first_row, end_row = tables.stretch.T
+    flush_value = tables.flush_value.repeat(end_row - first_row, axis=1)
+    values = np.concatenate([tables.plain_value, flush_value])
+    by_board = np.ascontiguousarray(values.reshape(len(values), -1).T)
+    levels = aligned(_levels(by_board).T.reshape(values.shape) - 128, np.int8)
+    return KindLevels(*np.split(levels, [len(tables.plain_value)]))
+
+
+def _levels(values: Ints) -> Ints:
+    """Each row's distinct values, numbered from 1 upwards. A value of 0 stays 0."""
+    order = values.argsort(axis=1, kind="stable")
+    rising = np.diff(np.take_along_axis(values, order, axis=1), axis=1, prepend=np.int16(0)) > 0
+    levels = np.zeros(values.shape, np.int16)
+    np.put_along_axis(levels, order, rising.cumsum(axis=1, dtype=np.int16), axis=1)
+    return levels
 
 
 class ClassLookups(NamedTuple):

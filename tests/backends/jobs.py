@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from gpueq.backends.board_kinds import HAND_KIND
-from gpueq.backends.contract import Matchups, Runouts, Sample, Sweep
+from gpueq.backends.contract import Matchups, Runouts, Sample, Sweep, ThreeWay
 from gpueq.backends.dealing import range_tables
 from gpueq.backends.pushfold import ALWAYS, LARGEST_PAYOFF, Game, Playout, Round, TopUp, Training
 from gpueq.cards.combos import COMBO_INDEX
@@ -45,6 +45,11 @@ def small_deal(seed, players, board_cards, left):
 
 def matchups(hands, dead):
     return Matchups(HAND_KIND[:, [combo(hand) for hand in hands]], np.arange(5), mask(dead))
+
+
+def three_way(deals, suit, dead=()):
+    combos = [[combo(hand) for hand in hands] for hands in deals]
+    return ThreeWay(HAND_KIND[suit][np.array(combos)], suit, mask(dead))
 
 
 def runouts(deals):

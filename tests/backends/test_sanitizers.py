@@ -17,6 +17,9 @@ def trained(backend):
 
 RUNS = {
     "matchups": lambda b: b.matchups(jobs.matchups(["AhKh", "QhQd"], ["2c"])),
+    "three_way": lambda b: [
+        b.three_way(jobs.three_way([["AhKh", "QhQd", "7c2s"]], suit)) for suit in (2, 4)
+    ],
     "runouts": lambda b: b.runouts(
         jobs.runouts([jobs.small_deal(n, 3, 2 * n + 1, 9) for n in range(3)])
     ),

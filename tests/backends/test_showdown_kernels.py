@@ -1,13 +1,15 @@
 """The equity kernels of every backend, against the naive oracle."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pytest
 
 from gpueq.backends.choice import choose_backend
-from gpueq.backends.contract import FIRST_CATEGORY, SHARE
+from gpueq.backends.contract import FIRST_CATEGORY, ORDERS, SHARE
 from gpueq.cards.combos import COMBO_NAMES
 from gpueq.cards.deck import CARD_NAMES
 from tests import oracle
@@ -33,6 +35,36 @@ def test_a_matchup_on_the_whole_deck(backend):
     plain = backend.matchups(replace(job, categories=False)).sum(axis=0)
     assert (plain[:, :FIRST_CATEGORY] == tallies[:, :FIRST_CATEGORY]).all()
     assert not plain[:, FIRST_CATEGORY:].any()
+
+
+def test_three_way_parts_add_up_to_the_oracles_finishing_orders(backend):
+    seen = Counter()
+    deals = [jobs.small_deal(seed, 3, 0, left=10) for seed in range(4)]
+    live = oracle.split("AhKhAdKsQhQd" + "2h5h9hJh9c9dAcQs3c4d")  # Two hands often tie.
+    deals.append((["AhKh", "AdKs", "QhQd"], [], [card for card in oracle.DECK if card not in live]))
+    for hands, _, dead in deals:
+        seatings = list(permutations(hands))
+        counts = sum(backend.three_way(jobs.three_way(seatings, suit, dead)) for suit in range(5))
+        for seating, found in zip(seatings, counts.tolist(), strict=True):
+            expected = Counter(
+                int("".join(str(1 + sum(other > own for other in finals)) for own in finals))
+                for _, _, finals in oracle.showdowns(known(seating), dead=dead)
+            )
+            assert found == [expected[order] for order in ORDERS]
+            seen += expected
+    assert set(seen) == set(ORDERS)
+
+
+def test_three_way_counts_on_the_whole_deck_agree_with_every_runout(backend, cpu):
+    deals = [["AhKh", "QhQd", "7h6h"], ["2c2d", "2h2s", "AcKd"], ["9s8s", "9d8d", "9c8h"]]
+    counts = sum(backend.three_way(jobs.three_way(deals, suit)) for suit in range(5))
+    tallies = cpu.runouts(jobs.runouts([(hands, [], []) for hands in deals]))
+    for player in range(3):
+        first = [str(order)[player] == "1" for order in ORDERS]
+        alone = [str(order).count("1") == 1 for order in ORDERS]
+        assert (counts @ np.logical_and(first, alone) == tallies[:, player, 0]).all()
+        assert (counts @ first == tallies[:, player, :2].sum(axis=1)).all()
+    assert (counts.sum(axis=1) == 1_370_754).all()
 
 
 @pytest.mark.parametrize("players", [2, 3, 10])

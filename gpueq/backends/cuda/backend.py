@@ -5,7 +5,16 @@ import numpy as np
 from gpueq.arrays import Ints
 from gpueq.backends import costs
 from gpueq.backends.board_kinds import board_kinds
-from gpueq.backends.contract import TALLY, Matchups, Runouts, Sample, Sampled, Sweep
+from gpueq.backends.contract import (
+    ORDERS,
+    TALLY,
+    Matchups,
+    Runouts,
+    Sample,
+    Sampled,
+    Sweep,
+    ThreeWay,
+)
 from gpueq.backends.cuda.launching import f64, i32, i64, u64
 from gpueq.backends.cuda.pushfold import CudaPushFold
 from gpueq.backends.cuda.structs import struct_array_bytes
@@ -22,6 +31,14 @@ class CudaBackend(CudaPushFold):
             options = u64(job.dead), i32(job.categories)
             self._launch_warps("matchups", count * players, *inputs, *options, tallies[some])
         return gpu.download(tallies)
+
+    def three_way(self, job: ThreeWay) -> Ints:
+        gpu, items = self._gpu, len(job.kinds)
+        kinds, counts = gpu.upload(job.kinds, np.int16), gpu.zeros((items, len(ORDERS)), i32)
+        for some, count in self._bursts(items, costs.THREE_WAY_COST):
+            inputs = self._tables(board_kinds), kinds[some], i32(count), i32(job.suit)
+            self._launch_warps("three_way", count, *inputs, u64(job.dead), counts[some])
+        return gpu.download(counts)
 
     def runouts(self, job: Runouts) -> Ints:
         gpu, (items, players) = self._gpu, job.hands.shape

@@ -7,8 +7,19 @@ under 7,600 for the whole of it. The NO_FLUSH part weighs more, and is added up 
 import numpy as np
 
 from gpueq.arrays import Ints
-from gpueq.backends.board_kinds import NO_RANK, PADDING, BoardKinds, board_kinds
+from gpueq.backends.board_kinds import BoardKinds, board_kinds
 from gpueq.backends.contract import FIRST_CATEGORY, NO_FLUSH, POT, SHARE, TALLY, TIE, WIN, Matchups
+from gpueq.backends.numba.board_kinds import (
+    HELD,
+    HOLDING,
+    PATTERN_BLOCK,
+    RANK_PAIR,
+    count_cards_left,
+    count_off_suit_ways,
+    flush_rows,
+    pattern_ways,
+    suited_cards,
+)
 from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.lanes import (
     LANES,
@@ -23,13 +34,9 @@ from gpueq.backends.numba.lanes import (
     total,
     where,
 )
-from gpueq.cards.deck import ALL_RANKS
 from gpueq.cards.values import CATEGORIES
 
-LOW, HIGH, RANK_PAIR, HOLDING, HELD = range(5)
-SIZE, FIRST_ROW, END_ROW = range(3)
 FLUSH, STRAIGHT_FLUSH = CATEGORIES.index("flush"), CATEGORIES.index("straight_flush")
-_EACH_SUIT = 1 | 1 << 13 | 1 << 26 | 1 << 39
 
 
 def matchups(job: Matchups, first: int, end: int) -> Ints:
@@ -86,14 +93,12 @@ def _without_flushes(
 ) -> None:
     players, rows, floors = len(hands), tables.ways.shape[2], tables.category_floor
     values, splits = scratch(np.int16, 10, LANES), scratch(np.int16, 10, 10, LANES)
-    ways = scratch(np.int16, 16, LANES)
-    for first in range(0, rows, 16):
+    ways = scratch(np.int16, PATTERN_BLOCK, LANES)
+    for first in range(0, rows, PATTERN_BLOCK):
         _clear(splits, players)
-        block = min(16, rows - first)
+        block = min(PATTERN_BLOCK, rows - first)
         for row in range(block):
-            product = lanes_of(1, np.int16)
-            for rank in range(13):
-                product *= load(tables.ways, (rank, max(0, left[rank]), first + row, 0))
+            product = pattern_ways(tables, left, first + row)
             store(ways, (row, 0), product)
             for player in range(players):
                 at = (hands[player, RANK_PAIR], first + row, 0)
@@ -112,26 +117,6 @@ def _without_flushes(
 
 
 @step
-def _off_suit_ways(tables: BoardKinds, left: Ints, ways: Ints) -> None:
-    """Fill ways[cards in the suit, row of a stretch]. `left` is each rank's off-suit cards."""
-    size = 0
-    for stretch in range(len(tables.stretch)):
-        if tables.stretch[stretch, SIZE] != size:
-            size, first = tables.stretch[stretch, SIZE], tables.stretch[stretch, FIRST_ROW]
-            for row in range(tables.stretch[stretch, END_ROW] - first):
-                a, b = tables.off_suit[first + row, 0], tables.off_suit[first + row, 1]
-                paired = (a == b) & (a != NO_RANK)
-                ways[size, row] = left[a] * (left[b] - paired) >> paired
-
-
-@step
-def _rows(tables: BoardKinds, stretch: int, held: int) -> tuple[int, int, int]:
-    """A stretch's size, first row and rows; no rows if `held` cards make no flush on it."""
-    size, first = tables.stretch[stretch, SIZE], tables.stretch[stretch, FIRST_ROW]
-    return size, first, (tables.stretch[stretch, END_ROW] - first) * (size + held >= 5)
-
-
-@step
 def _flushes(
     tables: BoardKinds, hands: Ints, held: int, gone: int, ways: Ints, tally: Ints
 ) -> None:
@@ -139,7 +124,7 @@ def _flushes(
     plain, flushed = scratch(np.int16, 10, LANES), scratch(np.int16, 10, LANES)
     _clear(splits, players)
     for stretch in range(len(tables.stretch)):
-        size, first, rows = _rows(tables, stretch, held)
+        size, first, rows = flush_rows(tables, stretch, held)
         possible = load(tables.suited, (stretch, 0)) & gone == 0
         for row in range(rows if count(possible) else 0):
             for player in range(players):
@@ -160,7 +145,7 @@ def _flushes_of_two(
     """As `_flushes`, but with two sums that stay in registers: the whole table is made of these."""
     ahead = behind = lanes_of(0, np.int16)
     for stretch in range(len(tables.stretch)):
-        size, first, rows = _rows(tables, stretch, held)
+        size, first, rows = flush_rows(tables, stretch, held)
         possible = load(tables.suited, (stretch, 0)) & gone == 0
         flush_a = load(tables.flush_value, (hands[0, HOLDING], stretch, 0))
         flush_b = load(tables.flush_value, (hands[1, HOLDING], stretch, 0))
@@ -184,7 +169,7 @@ def _flush_categories(tables: BoardKinds, hand: Ints, gone: int, ways: Ints, tal
     for category in range(FLUSH):
         store(had, (category, 0), 0)
     for stretch in range(len(tables.stretch)):
-        size, first, rows = _rows(tables, stretch, bit_count(hand[HELD]))
+        size, first, rows = flush_rows(tables, stretch, bit_count(hand[HELD]))
         possible = load(tables.suited, (stretch, 0)) & gone == 0
         straight = load(tables.flush_value, (hand[HOLDING], stretch, 0)) >= floors[STRAIGHT_FLUSH]
         for row in range(rows if count(possible) else 0):
@@ -208,23 +193,15 @@ def _count(
 ) -> None:
     items, players, _ = hands.shape
     left, ways = scratch(np.int64, 14), scratch(np.int16, 6, 91)
-    left[NO_RANK] = 1
     for item in range(items):
         suit, hand, tally = suits[item], hands[item], tallies[item]
-        for rank in range(13):
-            left[rank] = 4 - bit_count(dead >> rank & _EACH_SUIT)
-        gone, held = PADDING | dead >> 13 * suit & ALL_RANKS, 0
-        for player in range(players):
-            left[hand[player, LOW]] -= 1
-            left[hand[player, HIGH]] -= 1
-            gone, held = gone | hand[player, HELD], max(held, bit_count(hand[player, HELD]))
+        count_cards_left(hand, dead, left)
         if suit == NO_FLUSH:
             _without_flushes(tables, hand, left, categories, tally)
             continue
 
-        for rank in range(13):
-            left[rank] = max(0, left[rank] - (~gone >> rank & 1))
-        _off_suit_ways(tables, left, ways)
+        gone, held = suited_cards(hand, dead, suit)
+        count_off_suit_ways(tables, left, gone, ways)
         if players == 2:
             _flushes_of_two(tables, hand, held, gone, ways, tally)
         else:
