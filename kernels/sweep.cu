@@ -17,6 +17,9 @@ struct LevelLookups {
 struct Opponent {
     u32 weight[52][53];  // The odd width spreads a column over the banks.
     u8 level[52][52];    // OFF_BOARD for a combo that shares a card with the board
+    // A level's weight, summed in two halves. Shared memory adds 32 bits in one instruction, but
+    // 64 only in a loop that spins while the many combos of one level take turns.
+    u32 low[MOST_LEVELS], high[MOST_LEVELS];
     u64 up_to[MOST_LEVELS];
 };
 
@@ -33,10 +36,13 @@ STEP int level_of(const HandLookups& look, const LevelLookups& order, const Boar
 }
 
 // The first warp calls this, with six levels to a lane.
-STEP void sum_upwards(u64* up_to) {
+STEP void sum_upwards(Opponent& opponent) {
     const int lane = threadIdx.x;
-    u64 own = 0;
-    for (int level = 6 * lane; level < 6 * lane + 6; ++level) up_to[level] = own += up_to[level];
+    u64 *up_to = opponent.up_to, own = 0;
+    for (int level = 6 * lane; level < 6 * lane + 6; ++level) {
+        own += opponent.low[level] + (u64(opponent.high[level]) << 16);
+        up_to[level] = own;
+    }
     u64 running = own;
 #pragma unroll
     for (int distance = 1; distance < 32; distance *= 2) {
@@ -49,17 +55,19 @@ STEP void sum_upwards(u64* up_to) {
 STEP void place_opponent(const HandLookups& look, const LevelLookups& order, const Board& board,
                          Opponent& opponent) {
     __syncthreads();
-    if (threadIdx.x < MOST_LEVELS) opponent.up_to[threadIdx.x] = 0;
+    if (threadIdx.x < MOST_LEVELS) opponent.low[threadIdx.x] = opponent.high[threadIdx.x] = 0;
     __syncthreads();
     for (int combo = threadIdx.x; combo < COMBOS; combo += THREADS) {
         const int a = look.cards[combo][0], b = look.cards[combo][1];
-        const bool live = opponent.weight[a][b] && !(look.mask[combo] & board.cards);
+        const u32 weight = opponent.weight[a][b];
+        const bool live = weight && !(look.mask[combo] & board.cards);
         const int level = live ? level_of(look, order, board, combo) : OFF_BOARD;
         opponent.level[a][b] = opponent.level[b][a] = level;
-        if (live) atomicAdd(&opponent.up_to[level], u64(opponent.weight[a][b]));
+        if (live) atomicAdd(&opponent.low[level], weight & 0xffff);
+        if (live && weight >> 16) atomicAdd(&opponent.high[level], weight >> 16);
     }
     __syncthreads();
-    if (threadIdx.x < 32) sum_upwards(opponent.up_to);
+    if (threadIdx.x < 32) sum_upwards(opponent);
     __syncthreads();
 }
 
