@@ -8,7 +8,7 @@ from importlib import import_module
 
 from gpueq.backends.contract import Backend
 from gpueq.backends.cpu import CpuBackend
-from gpueq.backends.cuda.device import survey
+from gpueq.backends.cuda.survey import Survey, inspect_gpus, usable_gpus
 from gpueq.errors import GpueqError, InputError, warn
 from gpueq.numbers import as_whole
 
@@ -20,11 +20,12 @@ def choose_backend(
     name: str = "auto", threads: int | None = None, device: int | None = None
 ) -> Backend:
     threads = thread_count(threads)
-    name = resolve_backend(name)
+    if name != "cuda":  # A device that is named is the only one to be tried.
+        name = resolve_backend(name)
     if name == "cuda":
         from gpueq.backends.cuda.backend import CudaBackend
 
-        return CudaBackend(cuda_devices(None if device is None else [device])[0])
+        return CudaBackend(cuda_devices(None if device is None else [device], most=1)[0])
     return CpuBackend(name, threads)
 
 
@@ -33,34 +34,42 @@ def resolve_backend(name: str) -> str:
     if name != "auto" and name not in BACKENDS:
         raise InputError(f"there is no backend {name!r}: use auto, {', '.join(BACKENDS)}")
     if name == "cuda":
-        cuda_devices(None)
+        _require_one(usable_gpus(most=1))
     if name == "numba" and (problem := _numba_problem()):
         raise GpueqError(f"the numba backend does not work: {problem}")
     if name != "auto":
         return name
-    gpus = survey()
-    if gpus.broken:
-        cpu = "" if gpus.devices else "running on the CPU: "
-        warn(f"{cpu}{gpus.problem}. `gpueq devices` says more")
+    gpus = usable_gpus(most=1)
     if gpus.devices:
         return "cuda"
+    if gpus.broken:
+        warn(f"running on the CPU: {gpus.problem}. `gpueq devices` says more")
     if problem := _numba_problem():
         warn(f"running on NumPy, many times slower than Numba: {problem}")
         return "numpy"
     return "numba"
 
 
-def cuda_devices(wanted: Sequence[int] | None) -> list[int]:
-    """The GPUs wanted, or all that work."""
-    gpus = survey()
-    working = [device.number for device in gpus.devices]
-    if not working:
-        raise GpueqError(f"the cuda backend does not work: {gpus.problem}. See `gpueq devices`")
+def cuda_devices(wanted: Sequence[int] | None, most: int | None = None) -> list[int]:
+    """The GPUs wanted, or else up to `most` that work, with a warning of any passed over."""
     if wanted is None:
-        return working
-    if not wanted or not set(wanted) <= set(working):
-        raise InputError(f"the working GPUs are {working}, so {list(wanted)} cannot be used")
+        gpus = usable_gpus(most=most)
+        _require_one(gpus)
+        if gpus.broken:
+            warn(f"{gpus.problem}. `gpueq devices` says more")
+        return [device.number for device in gpus.devices]
+    if not wanted or len(usable_gpus(wanted).devices) < len(set(wanted)):
+        gpus = inspect_gpus()
+        _require_one(gpus)
+        working = [device.number for device in gpus.devices]
+        why = f": {gpus.problem}" if gpus.problem else ""
+        raise InputError(f"the working GPUs are {working}, so {list(wanted)} cannot be used{why}")
     return list(dict.fromkeys(wanted))
+
+
+def _require_one(gpus: Survey) -> None:
+    if not gpus.devices:
+        raise GpueqError(f"the cuda backend does not work: {gpus.problem}. See `gpueq devices`")
 
 
 def thread_count(threads: int | None) -> int:
@@ -85,7 +94,7 @@ class BackendStatus:
 
 def devices() -> list[BackendStatus]:
     """Each backend's status, best first. `auto` takes the first that works."""
-    gpus, problem = survey(), _numba_problem()
+    gpus, problem = inspect_gpus(), _numba_problem()
     cards = [f"GPU {device.number}: {device.name}" for device in gpus.devices]
     threads = f"{thread_count(None)} CPU threads"
     return [

@@ -10,7 +10,7 @@ from typing import TypeVar
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from gpueq.backends.choice import BACKENDS, resolve_backend, thread_count
+from gpueq.backends.choice import BACKENDS, cuda_devices, resolve_backend, thread_count
 from gpueq.backends.contract import Backend
 from gpueq.errors import InputError
 
@@ -40,7 +40,10 @@ class Workers:
 
     def local_backend(self) -> str:
         """The backend that runs on this machine. To name devices is to insist on CUDA."""
-        return resolve_backend(self.backend if self.devices is None else "cuda")
+        if self.devices is None:
+            return resolve_backend(self.backend)
+        cuda_devices(self.devices)
+        return "cuda"
 
     def seconds(self, cpu_seconds: float) -> float:
         """How long this machine's CPU needs for work that takes Numba `cpu_seconds`."""

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -10,9 +11,17 @@ from unittest import mock
 
 import numpy as np
 
-from gpueq.backends.cuda import device
+from gpueq.backends.cuda import device, survey
+from tests.gpu.double_objects import (
+    CompileError,
+    CUDARuntimeError,
+    DeviceArray,
+    Kernel,
+    OutOfMemoryError,
+    PinnedMemory,
+    Stream,
+)
 from tests.gpu.emulator.build import KernelBug
-from tests.gpu.emulator.program import Program
 
 
 @dataclass
@@ -22,6 +31,7 @@ class Machine:
     devices: int = 1
     multiprocessors: int = 2
     memory: int = 2**30  # also the largest array
+    l2_cache: int = 50 << 20
     driver: int = 13000  # the CUDA version that the driver supports, or 0 for no driver
     runtime: int = 13020
     import_error: Exception | None = None
@@ -34,95 +44,17 @@ class Machine:
     # Records, as (device number, kernel name).
     compiles: list[tuple[int, str]] = field(default_factory=list)
     launches: list[tuple[int, str]] = field(default_factory=list)
+    contexts: set[int] = field(default_factory=set)  # the devices that this process has one on
+    streams: list[int] = field(default_factory=list)  # each one's device
+    # The size of each copy, in bytes.
+    uploads: list[int] = field(default_factory=list)
+    downloads: list[int] = field(default_factory=list)
+    pinned_downloads: list[int] = field(default_factory=list)  # some of `downloads`
+
+    # Called in the emulator's place, with the kernel's name and its arguments as NumPy's.
+    stand_in: Callable[[str, list], None] | None = None
 
     emulated = True
-
-
-class CUDARuntimeError(RuntimeError):
-    pass
-
-
-class OutOfMemoryError(MemoryError):
-    pass
-
-
-class CompileError(Exception):
-    pass
-
-
-class DeviceArray:
-    """Offers only what needs no kernel of CuPy's own: views, and a copy to the host."""
-
-    def __init__(self, cupy, number, data):
-        self._cupy, self._number, self._data = cupy, number, data
-        self.shape, self.dtype, self.ndim = data.shape, data.dtype, data.ndim
-        self.size, self.nbytes = data.size, data.nbytes
-
-    def __len__(self):
-        return len(self._data)
-
-    def __getitem__(self, index):
-        index = index if isinstance(index, tuple) else (index,)
-        return self._view(self._data[index if Ellipsis in index else (*index, ...)])
-
-    def reshape(self, *shape):
-        return self._view(self._data.reshape(*shape))
-
-    def get(self):
-        if self._number != self._cupy.current():
-            raise KernelBug(f"an array of device {self._number} was read from another device")
-        return self._data.copy()
-
-    def __array__(self, *args, **kwargs):
-        raise KernelBug("a device array was used as a host array")
-
-    def _view(self, data):
-        if data.size and not np.may_share_memory(data, self._data):
-            raise KernelBug("only views of a device array are emulated")
-        return DeviceArray(self._cupy, self._number, data)
-
-
-class Kernel:
-    def __init__(self, cupy, source, name):
-        self._cupy, self._source, self._name = cupy, source, name
-        self._number = cupy.current()
-
-    def __call__(self, grid, block, args):
-        machine, number = self._cupy.machine, self._cupy.current()
-        if number != self._number:
-            raise KernelBug(f"{self._name} was compiled for device {self._number}, not {number}")
-        (blocks,), (threads,) = grid, block
-        # CuPy turns an empty grid into one block.
-        if not (0 < blocks < 2**31 and 0 < threads <= 1024):
-            raise KernelBug(f"{self._name} cannot run {blocks} blocks of {threads} threads")
-        program = Program(self._cupy.folder, self._source, self._name, machine.sanitizer)
-        if len(args) != len(program.parameters):
-            count = len(program.parameters)
-            raise KernelBug(f"{self._name} takes {count} arguments, not {len(args)}")
-        for place, (parameter, value) in enumerate(zip(program.parameters, args, strict=True), 1):
-            if fault := _mismatch(parameter, value, number):
-                raise KernelBug(f"argument {place} of {self._name} {fault}")
-
-        machine.launches.append((number, self._name))
-        if machine.faults.get(number) == "launch":
-            raise CUDARuntimeError("cudaErrorLaunchFailure: unspecified launch failure")
-        if machine.faults.get(number) != "wrong answer":
-            values = [value._data if isinstance(value, DeviceArray) else value for value in args]
-            program.launch(blocks, threads, values, machine.backward)
-
-
-def _mismatch(parameter, value, number):
-    if parameter.pointer and not isinstance(value, DeviceArray):
-        return f"must be a device array, not {type(value).__name__}"
-    if not parameter.pointer and not isinstance(value, np.generic):
-        return f"must be a NumPy {parameter.dtype} scalar, not {type(value).__name__}"
-    if value.dtype != parameter.dtype:
-        return f"must be {parameter.dtype}, not {value.dtype}"
-    if parameter.pointer and not value._data.flags.c_contiguous:
-        return "is strided"
-    if parameter.pointer and value._number != number:
-        return f"is on device {value._number}, not {number}"
-    return None
 
 
 class Cupy:
@@ -133,30 +65,50 @@ class Cupy:
 
     def __init__(self, folder, machine):
         self.folder, self.machine = folder, machine
-        self._thread = threading.local()
+        self.thread = threading.local()
+        self._started = False
         runtime = SimpleNamespace(
             driverGetVersion=lambda: machine.driver,
             runtimeGetVersion=lambda: machine.runtime,
             getDeviceCount=self._count,
             getDeviceProperties=self._properties,
-            deviceSynchronize=self.current,
+            setDevice=self._set_device,
         )
-        self.cuda = SimpleNamespace(Device=self._device, runtime=runtime)
+        self.cuda = SimpleNamespace(
+            runtime=runtime,
+            driver=SimpleNamespace(ctxGetCurrent=self._context, ctxSetCurrent=self._set_context),
+            Stream=lambda **options: Stream(self, **options),
+            alloc_pinned_memory=PinnedMemory,
+        )
 
     def current(self):
         """The calling thread's device. CuPy would fall back on device 0, and hide the mistake."""
-        number = getattr(self._thread, "number", None)
-        if number is None:
+        if not self._context():
             raise KernelBug("CuPy was used outside a device's context")
-        return number
+        return self._context() - 1
+
+    def stream(self):
+        """The calling thread's stream. CuPy would fall back on the one that all threads share."""
+        if getattr(self.thread, "stream", None) is None:
+            raise KernelBug("CuPy was used outside a stream")
+        return self.thread.stream
 
     def asarray(self, host, *, blocking=False):
         self._reserve(host.nbytes)
-        return DeviceArray(self, self.current(), host.copy(order="K"))
+        self.machine.uploads.append(host.nbytes)
+        array = self._written(host.copy(order="K"))
+        if blocking:
+            self.stream().synchronize()
+        return array
 
     def zeros(self, shape, dtype):
         self._reserve(int(np.prod(shape)) * np.dtype(dtype).itemsize)
-        return DeviceArray(self, self.current(), np.zeros(shape, dtype))
+        return self._written(np.zeros(shape, dtype))
+
+    def _written(self, data):
+        array = DeviceArray(self, self.current(), data)
+        array._use(self.stream(), writing=True)
+        return array
 
     def RawModule(self, *, code, options):  # noqa: N802
         if not isinstance(options, tuple):
@@ -174,6 +126,7 @@ class Cupy:
             raise OutOfMemoryError(f"Out of memory allocating {size:,} bytes")
 
     def _count(self):
+        self._started = True
         if self.machine.driver // 1000 < self.machine.runtime // 1000:
             raise CUDARuntimeError(
                 "cudaErrorInsufficientDriver: "
@@ -188,20 +141,26 @@ class Cupy:
             "name": f"Emulated GPU {number}".encode(),
             "multiProcessorCount": self.machine.multiprocessors,
             "totalGlobalMem": self.machine.memory,
+            "l2CacheSize": self.machine.l2_cache,
         }
 
-    @contextmanager
-    def _device(self, number):
+    def _set_device(self, number):
+        """As since CUDA 12, this makes the device's context."""
         if not 0 <= number < self._count():
             raise CUDARuntimeError("cudaErrorInvalidDevice: invalid device ordinal")
         if self.machine.faults.get(number) == "busy":
             raise CUDARuntimeError("cudaErrorDevicesUnavailable: device is busy or unavailable")
-        before = getattr(self._thread, "number", None)
-        self._thread.number = number
-        try:
-            yield
-        finally:
-            self._thread.number = before
+        self.machine.contexts.add(number)
+        self._set_context(number + 1)
+
+    def _context(self):
+        """The calling thread's device plus one, or 0 for none."""
+        if not self._started:
+            raise CUDARuntimeError("CUDA_ERROR_NOT_INITIALIZED: initialization error")
+        return getattr(self.thread, "context", 0)
+
+    def _set_context(self, context):
+        self.thread.context = context
 
 
 NO_CUPY = ModuleNotFoundError("No module named 'cupy'", name="cupy")
@@ -219,9 +178,11 @@ class _Importer:
 
 
 def forget_devices():
-    """Empty what device.py remembers for the life of a process."""
-    for cached in (device.survey, device._trusted, device._compiled, device._resident):
-        cached.cache_clear()
+    """Empty what gpueq remembers of the devices for the life of a process."""
+    for module in (device, survey):
+        for function in vars(module).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
 
 
 @contextmanager
@@ -236,7 +197,11 @@ def emulated_gpu(folder, **settings):
         sys.modules["cupy"] = Cupy(folder, machine)
     forget_devices()
     try:
-        with mock.patch.object(device, "_driver_installed", side_effect=lambda: machine.driver > 0):
+        with (
+            mock.patch.object(survey, "_driver_installed", side_effect=lambda: machine.driver > 0),
+            # Another process would not have the double.
+            mock.patch.object(survey, "_fault_seen_apart", survey.fault_of),
+        ):
             yield machine
     finally:
         forget_devices()

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from gpueq.backends.cuda import device
-from tests.gpu.double import emulated_gpu, forget_devices
+from gpueq.backends.cuda import device, survey
+from tests.gpu.double import emulated_gpu
 from tests.gpu.emulator.build import COMPILER
 
 
@@ -20,12 +20,28 @@ def emulator_folder(request):
     return request.config.cache.mkdir("emulator")
 
 
-@pytest.fixture(scope="session")
-def _real_gpu_works():
+def real_gpu():
+    """The machine's GPU 0; None if it shows none, or GPUEQ_EMULATE passes it over.
+
+    A GPU that is there but does not work fails the test, since an emulator would hide that.
+    """
     if os.environ.get("GPUEQ_EMULATE"):
-        return False
-    forget_devices()
-    return any(found.number == 0 for found in device.survey().devices)
+        return None
+    found = survey.usable_gpus(among=[0])
+    if found.devices:
+        return found.devices[0]
+    if found.broken and survey._driver_installed():
+        advice = f"To mend it, {found.advice}. To test without it, set GPUEQ_EMULATE=1"
+        pytest.fail(f"the GPU does not work: {found.problem}. {advice}", pytrace=False)
+    return None
+
+
+def pytest_report_header():
+    try:
+        found = real_gpu()
+    except pytest.fail.Exception as failure:
+        return f"CUDA device: none, so its tests will fail: {failure}"
+    return f"CUDA device: {f'GPU 0, {found.name}' if found else 'emulated on the CPU'}"
 
 
 @pytest.fixture
@@ -36,9 +52,9 @@ def emulate(emulator_folder):
 
 
 @pytest.fixture
-def gpu(request, _real_gpu_works):
+def gpu(request):
     """Makes `Gpu(0)` work. `.emulated` says how; set GPUEQ_EMULATE to pass over a real device."""
-    if _real_gpu_works:
+    if real_gpu():
         return SimpleNamespace(emulated=False)
     return request.getfixturevalue("emulate")()
 

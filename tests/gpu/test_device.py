@@ -1,4 +1,4 @@
-"""The layer over CuPy, on working and broken machines."""
+"""The layer over CuPy, on a real or an emulated device."""
 
 import shutil
 import subprocess
@@ -11,9 +11,8 @@ import pytest
 
 import gpueq
 from gpueq.backends.cuda import device
-from gpueq.backends.cuda.device import Device, Gpu, Survey, kernel_source, survey
+from gpueq.backends.cuda.device import Gpu, kernel_source
 from gpueq.errors import GpueqError
-from tests.gpu.double import NO_CUPY
 
 
 def sum_of_squares(card, numbers, blocks=3, threads=96):
@@ -61,61 +60,28 @@ def test_cupy_errors_become_ours(emulate):
         sum_of_squares(card, [1])
 
 
-def test_survey_of_working_devices(two_gpus):
-    assert survey() == Survey(tuple(Device(n, f"Emulated GPU {n}", 2**30) for n in (0, 1)))
-    assert survey() is survey()
+def test_a_pinned_download_is_the_same_array(gpu):
+    card, host = Gpu(0), np.arange(12.0).reshape(3, 4)
+    assert (card.download(card.upload(host, np.float64), pinned=True) == host).all()
+    assert card.download(card.zeros((3, 0), np.int16), pinned=True).shape == (3, 0)
+    if gpu.emulated:
+        assert gpu.pinned_downloads == [96]
 
 
-def failed_import():
-    error = ImportError("\n=====\nFailed to import CuPy.\n" + "A page of advice.\n" * 50)
-    error.__cause__ = ImportError("libnvrtc.so.13: cannot open shared object file")
-    return error
+def test_streams_are_apart_while_in_use_and_then_handed_on(emulate):
+    machine = emulate()
+    for _ in range(3):
+        one, other = Gpu(0), Gpu(0)
+        assert one._stream is not other._stream
+        del one, other
+    assert machine.streams == [0, 0]
 
 
-@pytest.mark.parametrize(
-    ("settings", "problem", "advice", "broken"),
-    [
-        ({"import_error": NO_CUPY, "driver": 0}, "not installed", '".[cuda13]"', False),
-        ({"import_error": NO_CUPY}, "an NVIDIA driver, but CuPy is not", '".[cuda12]"', True),
-        ({"import_error": failed_import()}, "libnvrtc.so.13", "uninstall", True),
-        ({"import_error": ModuleNotFoundError("No cuda", name="cuda")}, "No cuda", "pip", True),
-        ({"driver": 0}, "no NVIDIA driver", "580+", True),
-        ({"driver": 12040}, "CUDA 12.4, and this CuPy needs CUDA 13", '".[cuda12]"', True),
-        ({"driver": 11080, "runtime": 12090}, "too old", "driver to 525+", True),
-        ({"devices": 0}, "cudaErrorNoDevice", "nvidia-smi", True),
-        ({"faults": {0: "busy"}}, "busy", "nvidia-smi", True),
-        ({"faults": {0: "compile"}}, "--gpu-architecture", '".[cuda12]"', True),
-        ({"faults": {0: "launch"}}, "launch failure", "nvidia-smi", True),
-        ({"faults": {0: "wrong answer"}}, "known-answer", "nvidia-smi", True),
-    ],
-)
-def test_machine_without_a_working_device(emulate, settings, problem, advice, broken):
-    emulate(**settings)
-    found = survey()
-    assert (found.devices, found.broken) == ((), broken)
-    assert problem in found.problem
-    assert advice in found.advice
-    assert "\n" not in found.problem
-    with pytest.raises(GpueqError, match="GPU 0"):
-        Gpu(0)
-
-
-def test_one_bad_device_leaves_the_other(emulate):
-    emulate(devices=2, faults={0: "wrong answer"})
-    found = survey()
-    assert [working.number for working in found.devices] == [1]
-    assert found.broken
-    assert "GPU 0" in found.problem
-
-
-@pytest.mark.parametrize(("visible", "broken"), [("", False), ("-1", False), ("7", True)])
-def test_hiding_devices_is_no_fault_but_naming_a_missing_one_is(emulate, visible, broken):
-    emulate(devices=0)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CUDA_VISIBLE_DEVICES", visible)
-        found = survey()
-    assert (found.devices, found.broken) == ((), broken)
-    assert "CUDA_VISIBLE_DEVICES" in found.advice
+def test_the_callers_own_device_stays_current(two_gpus):
+    cupy = sys.modules["cupy"]
+    cupy.cuda.runtime.setDevice(1)
+    assert sum_of_squares(Gpu(0), [3]) == 9
+    assert cupy.current() == 1
 
 
 def test_headers_are_inlined_once_and_lines_keep_their_numbers(tmp_path, monkeypatch):

@@ -46,6 +46,15 @@ def test_array_stays_on_its_device(two_gpus):
         Gpu(1).download(array)
 
 
+def test_another_stream_must_wait_for_an_arrays_writer(two_gpus):
+    writer, reader = Gpu(0), Gpu(0)
+    array = writer.zeros(4, np.int32)
+    with pytest.raises(KernelBug, match="another stream"):
+        reader.download(array)
+    writer.synchronize()
+    assert reader.download(array).tolist() == [0] * 4
+
+
 def test_kernel_sees_and_writes_views(gpu):
     card = Gpu(0)
     numbers, totals = card.upload([[1, 2], [3, 4]], np.int32), card.zeros(3, np.uint64)

@@ -1,17 +1,14 @@
-"""The thin layer over CuPy: which devices work, and how to run a kernel on one.
+"""The thin layer over CuPy: how to run a kernel on a device.
 
 CuPy is optional and slow to import, so only functions import it.
 """
 
-import ctypes
 import functools
-import os
 import re
-import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -31,19 +28,11 @@ KERNELS = _PACKAGE / "kernels" if (_PACKAGE / "kernels").is_dir() else _PACKAGE.
 
 _LOCAL_INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
-# The usual ways to say "no GPU" in CUDA_VISIBLE_DEVICES. Slurm writes NoDevFiles.
-_HIDING = re.compile(r"|-\d+|none|void|nodevfiles", re.IGNORECASE)
-
-# The oldest NVIDIA driver for each major version of CUDA.
-_OLDEST_DRIVER = {12: 525, 13: 580}
-
-_INSTALL = (
-    'in the gpueq checkout, run pip install ".[cuda13]" for a card of sm_75 or later with driver '
-    '580+, or pip install ".[cuda12]" for an older card or driver 525+'
-)
-_REINSTALL = f"uninstall every cupy package; then, {_INSTALL}"
-
 _compiling = threading.RLock()
+
+
+class GpuError(GpueqError):
+    """A card, its driver or CuPy failed, through no fault of the request."""
 
 
 def kernel_source(name: str) -> str:
@@ -67,24 +56,32 @@ def _inlined(file: str, seen: set[str]) -> Iterator[str]:
 
 
 class Gpu:
-    """One device that has given a known answer. Any thread may call its methods."""
+    """A stream of work on one device that has given a known answer.
+
+    Each has a stream of its own, so that several overlap their copies and kernels on one device,
+    and none waits for another. An array belongs to the `Gpu` that made it, unless it is `resident`.
+    """
 
     def __init__(self, number: int) -> None:
         self.number = number
-        with self._current() as cupy:
+        # CuPy pools freed memory by stream, so streams are handed on and never destroyed.
+        with _compiling, self._current() as cupy:
             properties = cupy.cuda.runtime.getDeviceProperties(number)
-        self.name: str = properties["name"].decode(errors="replace")
+            idle = _idle_streams(number)
+            self._stream = idle.pop() if idle else cupy.cuda.Stream(non_blocking=True)
+        weakref.finalize(self, idle.append, self._stream)
         self.multiprocessors: int = properties["multiProcessorCount"]
-        self.memory: int = properties["totalGlobalMem"]
+        self.memory: int = properties["totalGlobalMem"]  # bytes
+        self.l2_cache: int = properties["l2CacheSize"]  # bytes
         with _compiling:
-            if number not in _trusted():
+            if number not in trusted():
                 self._check_known_answer()
-                _trusted().add(number)
+                trusted().add(number)
 
     def upload(self, host_array: ArrayLike, dtype: DTypeLike) -> DeviceArray:
-        """A C-contiguous copy on the device, cast to `dtype`."""
+        """A C-contiguous copy on the device, cast to `dtype`. CuPy stages it in pinned memory."""
         contiguous = np.ascontiguousarray(host_array, dtype)
-        with self._current() as cupy:
+        with self._current() as cupy, self._stream:
             return cupy.asarray(contiguous, blocking=True)
 
     def resident(self, name: str, make: Callable[[], NDArray[Any]]) -> DeviceArray:
@@ -96,17 +93,25 @@ class Gpu:
             return _resident()[self.number, name]
 
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> DeviceArray:
-        with self._current() as cupy:
+        with self._current() as cupy, self._stream:
             return cupy.zeros(shape, dtype)
 
-    def download(self, array: DeviceArray) -> NDArray[Any]:
-        """A copy on the host, made once the launches so far have finished."""
-        with self._current():
-            return np.asarray(array.get())
+    def download(self, array: DeviceArray, pinned: bool = False) -> NDArray[Any]:
+        """A copy on the host, made once this stream's launches so far have finished.
+
+        The card copies straight into `pinned` memory, which comes from CuPy's pool and returns
+        there. It cannot be paged out, so it suits large answers that are soon let go.
+        """
+        with self._current() as cupy, self._stream:
+            if not pinned or not array.nbytes:
+                return np.asarray(array.get())
+            memory = cupy.cuda.alloc_pinned_memory(array.nbytes)
+            return np.asarray(array.get(out=np.ndarray(array.shape, array.dtype, memory)))
 
     def synchronize(self) -> None:
-        with self._current() as cupy:
-            cupy.cuda.runtime.deviceSynchronize()
+        """Wait for this stream's launches so far."""
+        with self._current():
+            self._stream.synchronize()
 
     def launch(
         self, kernel_name: str, blocks: int, threads: int, *args: DeviceArray | np.generic
@@ -116,24 +121,34 @@ class Gpu:
         CuPy does not check arguments against the kernel's parameters: pass contiguous arrays of
         this device and NumPy scalars, each of exactly the declared type.
         """
-        with self._current():
+        with self._current(), self._stream:
             with _compiling:
                 kernel = _compiled(self.number, kernel_name)
             kernel((int(blocks),), (int(threads),), args)
 
     @contextmanager
     def _current(self) -> Iterator[Any]:
-        """Yield CuPy, with this device current on the calling thread."""
+        """Yield CuPy, with this device current on the calling thread.
+
+        CuPy's `with Device(n)` ends by setting the device before, which in a new thread is 0. That
+        makes a context on GPU 0, and fails if it is busy. So only a real context is put back.
+        """
         try:
             import cupy
 
-            with cupy.cuda.Device(self.number):
+            cupy.cuda.runtime.getDeviceCount()  # starts the driver, for the next call
+            before = cupy.cuda.driver.ctxGetCurrent()
+            try:
+                cupy.cuda.runtime.setDevice(self.number)
                 yield cupy
+            finally:
+                if before:
+                    cupy.cuda.driver.ctxSetCurrent(before)
         except MemoryError as error:
-            raise GpueqError(f"GPU {self.number} is out of memory: {_cause(error)}") from error
+            raise GpuError(f"GPU {self.number} is out of memory: {cause(error)}") from error
         # CuPy's errors have no common base: the compiler's derives from Exception itself.
         except Exception as error:
-            raise GpueqError(f"GPU {self.number} failed: {_cause(error)}") from error
+            raise GpuError(f"GPU {self.number} failed: {cause(error)}") from error
 
     def _check_known_answer(self) -> None:
         # The squares are large enough to need both halves of a 64-bit shuffle.
@@ -143,15 +158,20 @@ class Gpu:
         self.launch("known_answer", 2, 64, uploaded, np.int32(len(numbers)), total)
         answer, expected = int(self.download(total)[0]), sum(n * n for n in numbers)
         if answer != expected:
-            raise GpueqError(
+            raise GpuError(
                 f"GPU {self.number} failed a known-answer check: it gave {answer}, not {expected}"
             )
 
 
 @functools.cache
-def _trusted() -> set[int]:
+def trusted() -> set[int]:
     """The devices that have passed the known-answer check in this process."""
     return set()
+
+
+@functools.cache
+def _idle_streams(number: int) -> list[Any]:
+    return []
 
 
 @functools.cache
@@ -167,98 +187,8 @@ def _compiled(number: int, name: str) -> Any:
     return cupy.RawModule(code=kernel_source(name), options=NVRTC_OPTIONS).get_function(name)
 
 
-def _cause(error: BaseException) -> str:
+def cause(error: BaseException) -> str:
     """An error on one line. CuPy wraps a failed import in a page of advice."""
     if isinstance(error, ImportError) and error.__cause__:
         error = error.__cause__
     return " ".join(str(error).split())[:500] or type(error).__name__
-
-
-@dataclass(frozen=True)
-class Device:
-    number: int
-    name: str
-    memory: int  # bytes
-
-
-@dataclass(frozen=True)
-class Survey:
-    """The devices that work, and why others do not. There can be some of each."""
-
-    devices: tuple[Device, ...] = ()
-    problem: str | None = None
-    advice: str | None = None
-    broken: bool = False  # the user has reason to expect a GPU that does not work
-
-
-@functools.cache
-def survey() -> Survey:
-    """Try every visible device, once per process."""
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    if visible is not None and _HIDING.fullmatch(visible.strip()):
-        return Survey((), "CUDA_VISIBLE_DEVICES hides every GPU", "unset CUDA_VISIBLE_DEVICES")
-    try:
-        import cupy
-    except Exception as error:
-        return _without_cupy(error)
-    try:
-        return _survey_driver(cupy.cuda.runtime, visible)
-    except Exception as error:
-        problem = f"CUDA does not start: {_cause(error)}"
-        return Survey((), problem, _check_driver(visible), broken=True)
-
-
-def _without_cupy(error: Exception) -> Survey:
-    if not (isinstance(error, ModuleNotFoundError) and error.name == "cupy"):
-        return Survey((), f"CuPy cannot be imported: {_cause(error)}", _REINSTALL, broken=True)
-    if _driver_installed():
-        return Survey((), "there is an NVIDIA driver, but CuPy is not installed", _INSTALL, True)
-    return Survey((), "CuPy is not installed, and there is no NVIDIA driver", _INSTALL)
-
-
-def _driver_installed() -> bool:
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return True
-
-
-def _survey_driver(runtime: Any, visible: str | None) -> Survey:
-    # Counting devices gives the same error for no driver and an old one, so ask for versions first.
-    driver = runtime.driverGetVersion()
-    if not driver:
-        advice = "install an NVIDIA driver: 580+ for the cuda13 extra, or 525+ for cuda12"
-        return Survey((), "CuPy is installed, but there is no NVIDIA driver", advice, broken=True)
-    needed = runtime.runtimeGetVersion() // 1000
-    if driver // 1000 < needed:
-        problem = (
-            f"the NVIDIA driver is too old: it supports CUDA {driver // 1000}."
-            f"{driver % 1000 // 10}, and this CuPy needs CUDA {needed}"
-        )
-        oldest = f" to {_OLDEST_DRIVER[needed]}+" if needed in _OLDEST_DRIVER else ""
-        return Survey((), problem, f"update the driver{oldest}, or {_REINSTALL}", broken=True)
-    count = runtime.getDeviceCount()
-    if not count:
-        return Survey((), "the NVIDIA driver shows no GPU", _check_driver(visible), broken=True)
-    return _survey_devices(count)
-
-
-def _check_driver(visible: str | None) -> str:
-    also = "" if visible is None else f" that CUDA_VISIBLE_DEVICES={visible} names"
-    return f"check that nvidia-smi lists a GPU{also}"
-
-
-def _survey_devices(count: int) -> Survey:
-    devices, problems = [], []
-    for number in range(count):
-        try:
-            gpu = Gpu(number)
-        except GpueqError as error:
-            problems.append(str(error))
-        else:
-            devices.append(Device(number, gpu.name, gpu.memory))
-    if not problems:
-        return Survey(tuple(devices))
-    advice = f"check the card with nvidia-smi; if it is healthy and free, {_REINSTALL}"
-    return Survey(tuple(devices), "; ".join(problems), advice, broken=True)
