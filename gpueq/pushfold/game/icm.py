@@ -1,32 +1,24 @@
 """Malmuth-Harville prize equity: each place goes to a player still unplaced, by share of chips.
 
-Who takes the next place depends on which players are placed, not on their order. So the work is
-one step for each set of players, and only for sets smaller than the number of prizes.
+`clocks` gives it for any field. A table needs it for many thousands of outcomes, and has a shorter
+way. Multiplied out, the integral has a term for each set of the table's players: each of them earns
+their share of the set's chips, times a prize that depends only on the set's size and its chips.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from gpueq.arrays import Floats, Ints
+from gpueq.arrays import Bools, Floats, Ints
 from gpueq.errors import InputError, warn
+from gpueq.pushfold.game.clocks import LoneStack, field_equities, lone_stack, padded
+from gpueq.pushfold.game.seats import MOST_PLAYERS
 
-MOST_ICM_PLAYERS = 20
-_MOST_CACHED_PLAYERS = 12  # At 20 players the sets' tables would take 300 MB.
-_OUTCOMES_AT_ONCE = 1 << 15
-_NUMBERS_IN_CACHE = 1 << 15
-
-
-class _Placed(NamedTuple):
-    """Every set of players of one size."""
-
-    members: Ints  # [size, sets]
-    before: Ints  # [size, sets]: the set without that member, among the sets one smaller
-    unplaced: Floats  # [sets, players]: 1 for a player outside the set
+MOST_ICM_PLAYERS = 10_000
+_NUMBERS_IN_CACHE = 1 << 14  # With its temporaries, a block of this many fits the CPU's L2.
 
 
 def check_payouts(payouts: Sequence[float], players: int) -> None:
@@ -53,25 +45,27 @@ def check_payouts(payouts: Sequence[float], players: int) -> None:
 
 
 def prize_equities(
-    stacks: Floats, payouts: Sequence[float], starting_stacks: Floats | None = None
+    stacks: Floats,
+    payouts: Sequence[float],
+    starting_stacks: Floats | None = None,
+    field: Sequence[float] = (),
 ) -> Floats:
     """[outcomes, players]: each player's mean prize, from stacks of the same shape.
 
-    Empty stacks finish last, the larger of `starting_stacks` [players] higher. Those that started
-    equal, or all if None, share their places' prizes.
+    `field` has the stacks at the other tables. Empty stacks finish last, the larger of
+    `starting_stacks` [players] higher. Those that started equal, or all if None, share their
+    places' prizes.
     """
     stacks = np.asarray(stacks, np.float64)
-    outcomes, players = stacks.shape
-    prizes = np.trim_zeros(np.array(payouts[:players], np.float64), "b")
+    players = stacks.shape[1]
+    prizes = padded(np.array(payouts), players + len(field))
     start = np.zeros(players) if starting_stacks is None else np.asarray(starting_stacks)
-    equities = np.empty((outcomes, players))
-    for first in range(0, outcomes, _OUTCOMES_AT_ONCE):
-        block = slice(first, first + _OUTCOMES_AT_ONCE)
-        equities[block] = _block_equities(stacks[block], prizes, start)
-    return equities
+    lone = None
+    if len(field) and players <= MOST_PLAYERS:
+        # Rounded up, so that tables with about as many chips share the work on their field.
+        largest = 4.0 ** math.ceil(math.log(max(stacks.sum(axis=1).max(), min(field)), 4))
+        lone = lone_stack(tuple(field), tuple(payouts), MOST_PLAYERS, largest)
 
-
-def _block_equities(stacks: Floats, prizes: Floats, start: Floats) -> Floats:
     # Each empty stack halves the work, so outcomes are grouped by how many players have chips.
     equities = np.zeros(stacks.shape)
     survivors = (stacks > 0).sum(axis=1)
@@ -80,59 +74,79 @@ def _block_equities(stacks: Floats, prizes: Floats, start: Floats) -> Floats:
         group = stacks[rows]
         alive = group > 0
         prize: Floats = np.zeros(group.shape)
-        if count < len(prizes):
-            prize = _busted_prizes((~alive).astype(np.float64), prizes[count:], start)
+        if (left_over := prizes[count + len(field) :]).any():
+            prize = _busted_prizes(~alive, left_over, start)
         if count:
-            prize[alive] = _live_equities(group[alive].reshape(-1, count), prizes[:count]).ravel()
+            live = group[alive].reshape(-1, count)
+            if players > MOST_PLAYERS:
+                live = np.array([field_equities(np.append(row, field), prizes) for row in live])
+                prize[alive] = live[:, :count].ravel()
+            elif lone:
+                prize[alive] = _with_field(live, lone).ravel()
+            else:
+                prize[alive] = _without_field(live, prizes).ravel()
         equities[rows] = prize
     return equities
 
 
-def _busted_prizes(busted: Floats, prizes: Floats, start: Floats) -> Floats:
-    """Like `busted`, where it is 1: the share of the prizes that the survivors leave."""
-    ahead = (busted @ (start[:, None] > start)).astype(np.int64)
-    level = (busted @ (start[:, None] == start)).astype(np.int64)
-    paid = np.concatenate([[0], np.cumsum(np.pad(prizes, (0, len(start))))])
-    shares: Floats = (paid[ahead + level] - paid[ahead]) / level.clip(min=1)
-    return shares
+def _busted_prizes(busted: Bools, prizes: Floats, start: Floats) -> Floats:
+    """Like `busted`, where it is true: the share of the prizes that the survivors leave."""
+    levels, level = np.unique(-start, return_inverse=True)
+    sharing = busted @ (level[:, None] == np.arange(len(levels))).astype(np.float64)
+    behind = sharing.cumsum(axis=1).astype(np.int64)
+    paid = np.concatenate([[0], np.cumsum(prizes)])
+    shares: Floats = np.diff(paid[behind], axis=1, prepend=0) / sharing.clip(min=1)
+    return shares[:, level]
 
 
-def _live_equities(stacks: Floats, prizes: Floats) -> Floats:
-    outcomes, players = stacks.shape
-    places = len(prizes)
-    widest = math.comb(players, max(0, min(places - 1, players // 2)))
-    step = max(1, _NUMBERS_IN_CACHE // max(widest, players))
-    sets = _cached_sets if players <= _MOST_CACHED_PLAYERS else _sets
+def _without_field(stacks: Floats, prizes: Floats) -> Floats:
+    members, sizes = _sets(stacks.shape[1])
+    set_prizes = _by_size(prizes[: stacks.shape[1]])[sizes - 1]
+    # With few prizes, only the largest sets earn anything.
+    members, set_prizes = members[set_prizes != 0], set_prizes[set_prizes != 0, None]
     equities = np.empty(stacks.shape)
-    for first in range(0, outcomes, step):
-        block = stacks[first : first + step]
-        chips = np.ascontiguousarray(block.T) / block.max(axis=1)  # [players, outcomes]
-        prize_a_chip = np.zeros(chips.shape)
-        # [sets, outcomes]: the chance that a set is placed and one given chip takes the next place.
-        next_a_chip = np.ones((1, len(block)))
-        for prize, (members, before, unplaced) in zip(prizes, sets(players, places), strict=True):
-            placed = next_a_chip
-            if len(members):
-                placed = np.einsum("mso,mso->so", next_a_chip[before], chips[members])
-            next_a_chip = placed / (unplaced @ chips)
-            prize_a_chip += prize * (unplaced.T @ next_a_chip)
-        equities[first : first + step] = (prize_a_chip * chips).T
+    for block in _blocks(len(stacks), len(members)):
+        chips = stacks[block].T / stacks[block].max(axis=1)
+        equities[block] = (chips * (members.T @ (set_prizes / (members @ chips)))).T
     return equities
 
 
-def _sets(players: int, sizes: int) -> Iterator[_Placed]:
-    """The sets of 0, 1, ... players, each size in the order of its bit masks."""
-    masks = np.arange(1 << players)
-    size_of = np.bitwise_count(masks)
-    position = np.zeros(len(masks), np.int32)
-    for size in range(sizes):
-        sets = masks[size_of == size]
-        position[sets] = np.arange(len(sets))
-        inside = (sets[:, None] & 1 << np.arange(players)) != 0
-        members = np.nonzero(inside)[1].reshape(len(sets), size).T
-        yield _Placed(members, position[sets ^ 1 << members], (~inside).astype(np.float64))
+def _with_field(stacks: Floats, lone: LoneStack) -> Floats:
+    members, sizes = _sets(stacks.shape[1])
+    pieces = _by_size(lone.pieces[: stacks.shape[1]])
+    first_piece = (sizes[:, None] - 1) * pieces.shape[2]
+    highest, *lower = pieces.transpose(1, 0, 2).reshape(pieces.shape[1], -1)[::-1]
+    equities = np.empty(stacks.shape)
+    for block in _blocks(len(stacks), len(members)):
+        chips = stacks[block].T
+        set_chips = members @ chips
+        piece, along = lone.locate(set_chips)
+        piece += first_piece
+        set_prizes = highest.take(piece)
+        for coefficients in lower:
+            set_prizes *= along
+            set_prizes += coefficients.take(piece)
+        set_prizes /= set_chips
+        equities[block] = (chips * (members.T @ set_prizes)).T
+    return equities
+
+
+def _by_size(by_place: Floats) -> Floats:
+    """What sets of 1, 2, ... players earn: the last place's prize, and its repeated differences.
+
+    Their signs alternate and cost digits, about 3 at ten players. So this is for one table only.
+    """
+    upwards = by_place[::-1]
+    return np.array([np.diff(upwards, order, axis=0)[0] for order in range(len(upwards))])
 
 
 @cache
-def _cached_sets(players: int, sizes: int) -> tuple[_Placed, ...]:
-    return tuple(_sets(players, sizes))
+def _sets(players: int) -> tuple[Floats, Ints]:
+    """Every set but the empty one: [sets, players], 1 for a member; and [sets], its size."""
+    members = np.arange(1, 1 << players)[:, None] >> np.arange(players) & 1
+    return members.astype(np.float64), members.sum(axis=1)
+
+
+def _blocks(outcomes: int, sets: int) -> list[slice]:
+    step = _NUMBERS_IN_CACHE // max(sets, MOST_PLAYERS)
+    return [slice(first, first + step) for first in range(0, outcomes, step)]

@@ -4,12 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpueq.arrays import Floats, Ints
+from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.pushfold import BEATS, FOLDS, LARGEST_PAYOFF, TIES, Game
-from gpueq.pushfold.game.icm import prize_equities
 from gpueq.pushfold.game.spot import DUST, Spot
+from gpueq.pushfold.game.worth import ending_worth, starting_worth
 
-_AT_ONCE = 1 << 13
+_AT_ONCE = 1 << 13  # outcomes; their knockouts then take a few megabytes
+
+
+class Settlement(NamedTuple):
+    """How some outcomes of a hand end."""
+
+    stacks: Floats  # [outcomes, seats], less any rake
+    last_pots: Bools  # [outcomes, winner, seat]: who wins the pot that holds a seat's last chips
+
+    def knockouts(self) -> Floats:
+        """[outcomes, winner, victim]: the winner's share of knocking that victim out."""
+        winners = self.last_pots.sum(axis=1).clip(min=1)
+        shares: Floats = self.last_pots * ((self.stacks == 0) / winners)[:, None]
+        return shares
 
 
 class Payoffs(NamedTuple):
@@ -25,8 +38,8 @@ def by_depth(spot: Spot) -> Ints:
     return np.argsort(-spot.posts.live, kind="stable")
 
 
-def final_stacks(spot: Spot, outcomes: Ints) -> Floats:
-    """[outcomes, seats].
+def settle(spot: Spot, outcomes: Ints) -> Settlement:
+    """Share out the pots.
 
     Each seat tops a layer of the pot, which reaches down to the next shallower stack. It goes to
     the best hands among the seats so far, so uncalled chips are a layer with one contender.
@@ -36,26 +49,52 @@ def final_stacks(spot: Spot, outcomes: Ints) -> Floats:
     digits = outcomes >> 2 * np.arange(spot.players)[:, None] & 3  # [places, outcomes]
     bets = np.where(digits == FOLDS, posted[:, None], live[:, None])
     stacks = live[:, None] - bets
-    winners = np.zeros(digits.shape, bool)
+    rake, raked = _rake(spot, digits, bets)
+    best = np.zeros(digits.shape, bool)
+    winners = np.empty((spot.players, *digits.shape), bool)  # of each place's layer
     for place, (top, bottom) in enumerate(zip(live, [*live[1:], 0], strict=True)):
-        winners &= digits[place] != BEATS
-        winners[place] = digits[place] >= TIES
+        best &= digits[place] != BEATS
+        best[place] = digits[place] >= TIES
+        winners[place] = best
         dead = spot.posts.dead if place == spot.players - 1 else 0
         if top > bottom or dead:
             layer = (bets.clip(bottom, top) - bottom).sum(axis=0) + dead
-            stacks += winners * (layer / winners.sum(axis=0).clip(min=1))
+            if spot.rake:
+                layer -= rake * ((raked.clip(bottom, top) - bottom).sum(axis=0) + dead)
+            stacks += best * (layer / best.sum(axis=0).clip(min=1))
     stacks[stacks < DUST] = 0
-    by_seat: Floats = stacks[np.argsort(order)].T
-    return by_seat
+
+    # Equal stacks have their last chips in one layer, which is the last of theirs.
+    place_of = np.argsort(order)
+    last_layer = (live > spot.posts.live[:, None] - DUST).sum(axis=1) - 1
+    return Settlement(stacks[place_of].T, winners[last_layer][:, place_of].T)
+
+
+def _rake(spot: Spot, digits: Ints, bets: Floats) -> tuple[Floats, Floats]:
+    """The share that the house takes [outcomes], and the called bets that it takes it from."""
+    if not spot.rake:
+        return np.zeros(bets.shape[1]), bets
+    called = np.minimum(bets, np.sort(bets, axis=0)[-2])
+    share = np.where((digits != FOLDS).sum(axis=0) > 1, spot.rake, 0)
+    if spot.rake_cap is not None:
+        pot = called.sum(axis=0) + spot.posts.dead
+        share = np.minimum(share, spot.rake_cap / pot.clip(min=DUST))
+    return share, called
+
+
+def final_stacks(spot: Spot, outcomes: Ints) -> Floats:
+    """[outcomes, seats]."""
+    return settle(spot, outcomes).stacks
 
 
 def results(spot: Spot, outcomes: Ints) -> Floats:
-    """[outcomes, seats]: each seat's net result, in big blinds or in prize equity."""
-    before, after = np.array([spot.stacks]), final_stacks(spot, outcomes)
-    if spot.payouts:
-        before, after = (prize_equities(s, spot.payouts, before[0]) for s in (before, after))
-    change: Floats = after - before
-    return change
+    """[outcomes, seats]: each seat's net result, in big blinds or in the payouts' unit."""
+    worth = np.empty((len(outcomes), spot.players))
+    for first in range(0, len(outcomes), _AT_ONCE):
+        hands = settle(spot, outcomes[first : first + _AT_ONCE])
+        knockouts = hands.knockouts() if spot.bounties else None
+        worth[first : first + _AT_ONCE] = ending_worth(spot, hands.stacks, knockouts)
+    return worth - starting_worth(spot)
 
 
 def payoffs_of(spot: Spot) -> Payoffs:
@@ -64,10 +103,9 @@ def payoffs_of(spot: Spot) -> Payoffs:
     outcomes = np.concatenate(
         [(4 * np.arange(4 ** (seats - 1 - place)) + BEATS) * 4**place for place in range(seats)]
     )
-    parts = np.array_split(outcomes, 1 + len(outcomes) // _AT_ONCE)
-    table = np.concatenate([results(spot, part) for part in parts])
+    table = results(spot, outcomes)
     offsets = np.zeros(seats)
-    if not spot.payouts:
+    if not spot.fold_varies:
         offsets = spot.posts.live - spot.posts.posted - spot.stacks  # What a fold loses.
     table -= offsets
     # A power of two, so that whole and half blinds stay exact.
@@ -77,5 +115,5 @@ def payoffs_of(spot: Spot) -> Payoffs:
 
     # The blinds have three quarters of the decisions, so they score each deal more than once.
     rotations = np.maximum(1, min(8 if spot.is_shallow else 4, seats - 1) >> np.arange(seats)[::-1])
-    game = Game(np.argsort(by_depth(spot)), payoffs, bool(spot.payouts), rotations)
+    game = Game(np.argsort(by_depth(spot)), payoffs, spot.fold_varies, rotations)
     return Payoffs(game, float(unit), offsets)

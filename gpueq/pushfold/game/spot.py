@@ -1,7 +1,7 @@
-"""A spot: the stacks, what is posted, the prizes, and any decisions that are locked."""
+"""A spot: the stacks, what is posted, what is played for, and any decisions that are locked."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
@@ -11,8 +11,8 @@ import numpy as np
 from gpueq.arrays import Floats
 from gpueq.errors import InputError
 from gpueq.numbers import as_number, as_whole
-from gpueq.pushfold.game.icm import check_payouts
 from gpueq.pushfold.game.seats import MOST_PLAYERS, seat_names
+from gpueq.pushfold.game.standings import Standings, stakes_in_brief
 
 SMALLEST_STACK, LARGEST_STACK = 0.001, 10_000.0
 # Deeper than this, limps and small raises matter too much to leave out unsaid.
@@ -42,33 +42,25 @@ class Lock(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spot:
+class Spot(Standings):
     """Stacks run from the first seat to the big blind, in big blinds before anything is posted."""
 
-    stacks: tuple[float, ...]
     ante: float = 0.0
     bb_ante: float = 0.0
     small_blind: float = 0.5
     ante_first: bool = False
-    payouts: tuple[float, ...] = ()
     max_all_ins: int | None = None
     name: str = ""
     locks: tuple[Lock, ...] = ()
+    rake: float = 0.0  # the house's share of the called part of a pot that is shown down
+    rake_cap: float | None = None
 
     def __post_init__(self) -> None:
-        for field in ("stacks", "payouts"):
-            amounts = tuple(as_number(amount, field) for amount in getattr(self, field))
-            object.__setattr__(self, field, amounts)
-        for field in ("ante", "bb_ante", "small_blind"):
-            object.__setattr__(self, field, as_number(getattr(self, field), field))
+        super().__post_init__()
+        for name in ("ante", "bb_ante", "small_blind", "rake"):
+            self._set(name, as_number(getattr(self, name), name))
         if self.max_all_ins is not None:
-            object.__setattr__(self, "max_all_ins", as_whole(self.max_all_ins, "max_all_ins"))
-        seat_names(self.players)
-        for stack in self.stacks:
-            if not SMALLEST_STACK <= stack <= LARGEST_STACK:
-                raise InputError(
-                    f"a stack is from {SMALLEST_STACK:g} to {LARGEST_STACK:,g} bb, not {stack:g}"
-                )
+            self._set("max_all_ins", as_whole(self.max_all_ins, "max_all_ins"))
         for what, ante in (("the ante", self.ante), ("the big-blind ante", self.bb_ante)):
             if not 0 <= ante <= LARGEST_STACK:
                 raise InputError(f"{what} must be from 0 to {LARGEST_STACK:,g} bb, not {ante:g}")
@@ -78,12 +70,43 @@ class Spot:
             raise InputError(
                 f"max all-ins must be 2 or more, and at most {MOST_PLAYERS}, not {self.max_all_ins}"
             )
-        if self.payouts:
-            check_payouts(self.payouts, self.players)
+        if others := self.other_stacks:
+            _check_depth(sum(others) / len(others), "the mean stack at the other tables")
+        self._check_rake()
 
-    @property
-    def players(self) -> int:
-        return len(self.stacks)
+    def _check_stacks(self) -> None:
+        seat_names(self.players)
+        for stack in self.stacks:
+            _check_depth(stack, "a stack")
+
+    def _check_rake(self) -> None:
+        if not 0 <= self.rake < 1:
+            raise InputError(f"--rake is a share below 100%, such as 5%, not {self.rake:g}")
+        if self.rake and self.payouts:
+            raise InputError("a tournament's pots are not raked: leave out --rake or the payouts")
+        cap = None if self.rake_cap is None else as_number(self.rake_cap, "rake cap")
+        if cap is not None and cap < 0:
+            raise InputError(f"the rake cap is 0 or more, not {cap:g}")
+        self._set("rake_cap", cap if self.rake else None)
+
+    def reseated(self, stacks: Sequence[float], bounties: Sequence[float] = ()) -> "Spot":
+        """A later hand at this table, with these stacks and bounties from first seat to last.
+
+        Seats that have busted are left out, and so are the prizes that they took. The other tables
+        stay as they are.
+        """
+        places = len(stacks) + len(self.other_stacks)
+        return replace(
+            self,
+            stacks=tuple(stacks),
+            bounties=tuple(bounties),
+            payouts=self.payouts[:places],
+            field=self.other_stacks,
+            players_left=None,
+            average_stack=None,
+            name="",
+            locks=(),
+        )
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -91,8 +114,19 @@ class Spot:
 
     @property
     def big_blind_worth(self) -> float:
-        """One big blind in the unit of the EVs."""
-        return sum(self.payouts) / sum(self.stacks) if self.payouts else 1.0
+        """One big blind in the unit of the EVs: all that is still at stake, over all the chips."""
+        at_stake = self.prizes_at_stake if self.payouts else self.all_chips
+        return (at_stake + self.all_bounties) / self.all_chips or 1.0
+
+    @property
+    def nothing_at_stake(self) -> bool:
+        """Whether every player gets the same prize, however the hand goes."""
+        return bool(self.payouts) and not self.prizes_at_stake and not self.bounties
+
+    @property
+    def fold_varies(self) -> bool:
+        """Whether the result of a seat that folds depends on the rest of the hand."""
+        return bool(self.payouts or self.bounties)
 
     @property
     def is_deep(self) -> bool:
@@ -114,6 +148,11 @@ class Spot:
         live[-1] -= dead
         return Posts(np.where(live < due + DUST, live, due), live, dead)
 
+    @property
+    def rake_text(self) -> str:
+        cap = "" if self.rake_cap is None else f" up to {self.rake_cap:.6g} bb"
+        return f"rake {100 * self.rake:.6g}%{cap}"
+
     def __str__(self) -> str:
         """Such as `6 players, 10 bb, big-blind ante 1`."""
         stacks = self.stacks[:1] if len(set(self.stacks)) == 1 else self.stacks
@@ -124,10 +163,18 @@ class Spot:
             f"big-blind ante {self.bb_ante:.6g}": self.bb_ante,
             "ante posted first": self.ante_first and self.bb_ante,
             f"small blind {self.small_blind:.6g}": self.small_blind != 0.5,
-            "payouts " + "/".join(f"{prize:.10g}" for prize in self.payouts): self.payouts,
+            **dict.fromkeys(stakes_in_brief(self), True),
+            self.rake_text: self.rake,
             f"at most {self.max_all_ins} all-ins": self.max_all_ins,
         }
         return ", ".join(part for part, applies in parts.items() if applies)
+
+
+def _check_depth(stack: float, what: str) -> None:
+    if not SMALLEST_STACK <= stack <= LARGEST_STACK:
+        raise InputError(
+            f"{what} is from {SMALLEST_STACK:g} to {LARGEST_STACK:,g} bb, not {stack:.10g}"
+        )
 
 
 def spots_called(spots: Mapping[int, Spot], wanted: int | str) -> list[int]:

@@ -144,7 +144,7 @@ def _spot_of(seats: list[dict[str, Any]]) -> Spot:
         row["bb_ante_bb"],
         row["small_blind_bb"],
         row["ante_first"],
-        tuple(row["payouts"] or ()),
         row["max_all_ins"],
         row["name"],
+        payouts=tuple(row["payouts"] or ()),
     )

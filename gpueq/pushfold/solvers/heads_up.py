@@ -22,7 +22,7 @@ _ANY_TWO = np.ones(CLASSES)
 
 
 class HeadsUp:
-    """The payoffs of some two-seat spots. What one seat wins, the other loses."""
+    """The payoffs of some two-seat spots. With rake or other tables, they do not add up to 0."""
 
     def __init__(self, spots: Sequence[Spot], backend: Backend) -> None:
         self.backend = backend
@@ -30,8 +30,9 @@ class HeadsUp:
         wins, ties, boards = class_matchups(backend)
         # [4, 169, 169]: the chance of the two classes; and of them with a win, a tie and a loss.
         self.chances = np.array([boards, wins, ties, wins.T]) / boards.sum()
-        # [spots, 5]: the small blind's result if it folds, steals, wins, ties and loses.
-        self.results = np.array([_small_blind_results(spot) for spot in spots])
+        # [spots, seats, 5]: the result if the small blind folds, if it steals, and if this seat
+        # wins, ties and loses a showdown.
+        self.results = np.array([_results(spot) for spot in spots])
 
     def solve(self) -> list[Solution]:
         strategy = np.array([decisions.strategy(0.5) for decisions in self.decisions])
@@ -82,9 +83,7 @@ class HeadsUp:
 
     def _edge(self, seat: int, other: Floats, payoffs: Floats) -> Floats:
         """[spots, 169]: what going all in gains over folding, per hand dealt."""
-        folds, steals, wins, ties, losses = payoffs.T[:, :, None]
-        if seat == 1:  # Its wins are the small blind's losses, and all signs turn over.
-            steals, wins, ties, losses = -steals, -losses, -ties, -wins
+        folds, steals, wins, ties, losses = payoffs[:, seat].T[:, :, None]
         met, won = other @ self.chances[0], other @ self.chances[3]
         tied = other @ self.chances[2]
         edge: Floats = (losses - steals) * met + (wins - losses) * won + (ties - losses) * tied
@@ -96,7 +95,8 @@ class HeadsUp:
         return gains
 
     def _measure(self, decisions: Decisions, payoffs: Floats, strategy: Floats) -> Solution:
-        folds, steals = payoffs[:2]
+        folds, walks = payoffs[:, 0]
+        gives_up = payoffs[1, 1]
         dealt, shoves = self.chances[0].sum(axis=1), strategy[SB]
         chance = np.array([dealt, (1 - shoves) @ self.chances[0], shoves @ self.chances[0]])
         # A shove that never comes is answered as if it were any two cards.
@@ -106,8 +106,13 @@ class HeadsUp:
             np.zeros(CLASSES),
             self._edge(1, believed[None], payoffs[None])[0] / (believed @ self.chances[0]),
         ]
-        ev_fold = np.array([[folds], [-folds], [-steals]]) * np.ones(CLASSES)
-        ev = dealt @ (folds + shoves * edges[SB])
+        ev_fold = np.array([[folds], [walks], [gives_up]]) * np.ones(CLASSES)
+        ev = np.array(
+            [
+                dealt @ (folds + shoves * edges[SB]),
+                walks * chance[1].sum() + chance[BB] @ (gives_up + strategy[BB] * edges[BB]),
+            ]
+        )
         solution = Solution(
             decisions,
             "exact",
@@ -118,17 +123,18 @@ class HeadsUp:
             chance=chance,
             loss_low=0 * chance,
             deals=np.zeros(3, np.int64),
-            ev=np.array([ev, -ev]),
+            ev=ev,
             ev_margin=np.zeros(2),
         )
         return replace(solution, loss_low=solution.loss)
 
 
-def _small_blind_results(spot: Spot) -> Floats:
+def _results(spot: Spot) -> Floats:
     digit = 4 ** np.argsort(by_depth(spot))  # of each seat
     showdowns = [BEATS + 4 * shallower for shallower in (LOSES, TIES, BEATS)]
     outcomes = [BEATS * digit[1], BEATS * digit[0], *showdowns[:: 1 if digit[0] == 1 else -1]]
-    return results(spot, np.array(outcomes))[:, 0]
+    small, big = results(spot, np.array(outcomes)).T
+    return np.array([small, big[[0, 1, 4, 3, 2]]])
 
 
 def _tidy(frequencies: Floats) -> Floats:
