@@ -1,13 +1,29 @@
 """Locks: decisions that are played as the user says, while the rest are solved against them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError, warn
+from gpueq.numbers import parse_number
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.seats import parse_facing, parse_seat
-from gpueq.pushfold.game.spot import Lock, Spot
+from gpueq.pushfold.game.spot import Lock, Scale, Spot
+
+ANY = "*"  # every seat, or every set of one or more all-ins
+_LEAST_LIKE_A_PERCENTAGE = 10  # Nobody means ten times the range.
+
+_Decision = tuple[int, tuple[int, ...]]  # a seat, and the all-ins that it faces
+
+
+class _Order(NamedTuple):
+    """One --lock or --scale."""
+
+    kind: str
+    decision: str  # as typed
+    play: tuple[float, ...] | float  # a lock's frequencies, or a scale's share
 
 
 def read_frequencies(text: str) -> tuple[float, ...]:
@@ -34,29 +50,97 @@ def with_locks(spot: Spot, locks: Sequence[Lock]) -> Spot:
     locked = [lock[:2] for lock in locks]
     for seat, facing in locked:
         if locked.count((seat, facing)) > 1:
-            faced = ",".join(spot.seats[other] for other in facing)
-            raise InputError(f"the decision {spot.seats[seat]}:{faced} is given twice")
+            raise InputError(_given_twice(spot, seat, facing))
     return replace(spot, locks=tuple(sorted(locks)))
 
 
-def apply_locks(spots: Sequence[Spot], texts: Sequence[str]) -> list[Spot]:
-    """Apply locks such as `BB:BTN=22+,A2+` to each spot that has the decision. Some spot must."""
-    if not texts:
+def apply_locks(
+    spots: Sequence[Spot], locks: Sequence[str], scales: Sequence[str] = ()
+) -> list[Spot]:
+    """Apply locks such as `BB:BTN=22+,A2+`, and scales such as `BB:*=80%`, to each spot that has
+    the decision. Some spot must."""
+    orders = [*map(_read_lock, locks), *map(_read_scale, scales)]
+    if not orders:
         return list(spots)
-    locks: list[list[Lock]] = [[] for _ in spots]
-    for text in texts:
-        decision, equals, hands = text.partition("=")
-        seat, _, facing = decision.partition(":")
-        if not equals:
-            raise InputError(f"write a lock as SEAT:FACING=RANGE, like 'BB:BTN=22+', not {text!r}")
-        frequencies, misses = read_frequencies(hands), []
-        for spot, own in zip(spots, locks, strict=True):
+    misses: list[list[InputError]] = [[] for _ in orders]
+    covers: list[list[tuple[_Order, list[_Decision]]]] = [[] for _ in spots]
+    for spot, own in zip(spots, covers, strict=True):
+        decisions = Decisions.of(spot)
+        for order, missed in zip(orders, misses, strict=True):
             try:
-                own.append(lock_for(Decisions.of(spot), seat, facing, frequencies))
+                own.append((order, _covered(decisions, order)))
             except InputError as error:
-                misses.append(error)
-        if len(misses) == len(spots):
-            raise InputError(f"cannot lock {decision!r}: {misses[0]}")
-        if misses:
-            warn(f"the lock {decision!r} misses {len(misses)} of {len(spots)} spots: {misses[0]}")
-    return [with_locks(spot, own) for spot, own in zip(spots, locks, strict=True)]
+                missed.append(error)
+    for order, missed in zip(orders, misses, strict=True):
+        if len(missed) == len(spots):
+            raise InputError(f"cannot {order.kind} {order.decision!r}: {missed[0]}")
+        if missed:
+            share = f"{len(missed)} of {len(spots)} spots"
+            warn(f"the {order.kind} {order.decision!r} misses {share}: {missed[0]}")
+    return [_with_orders(spot, own) for spot, own in zip(spots, covers, strict=True)]
+
+
+def _read_lock(text: str) -> _Order:
+    decision, equals, hands = str(text).partition("=")
+    if not equals:
+        raise InputError(f"write a lock as SEAT:FACING=RANGE, like 'BB:BTN=22+', not {text!r}")
+    return _Order("lock", decision, read_frequencies(hands))
+
+
+def _read_scale(text: str) -> _Order:
+    decision, equals, amount = str(text).partition("=")
+    if not equals:
+        raise InputError(f"write a scale as SEAT:FACING=SHARE, like 'BB:*=80%', not {text!r}")
+    share = parse_number(amount, "scale")
+    if share < 0:
+        raise InputError(f"a scale is 0% or more, not {amount.strip()}")
+    if share >= _LEAST_LIKE_A_PERCENTAGE and "%" not in amount:
+        raise InputError(f"a scale of {share:g} is {share:g} times as wide: write {share:g}%")
+    return _Order("scale", decision, share)
+
+
+def _covered(decisions: Decisions, order: _Order) -> list[_Decision]:
+    spot = decisions.spot
+    seat, _, facing = (part.strip() for part in order.decision.partition(":"))
+    if ANY not in (seat, facing):
+        return [lock_for(decisions, seat, facing, ())[:2]]
+    if ":" not in order.decision:
+        raise InputError("write *: for every seat first in, or *:* for every seat facing all-ins")
+    covered = decisions.decides.copy()
+    if seat != ANY:
+        covered &= decisions.seat == parse_seat(seat, spot.players)
+    if facing == ANY:
+        covered &= decisions.facing != 0
+    else:
+        covered &= decisions.facing == sum(1 << s for s in parse_facing(facing, spot.players))
+    if not covered.any():
+        raise InputError(f"there is no decision like that with {spot}")
+    seats, masks = decisions.seat[covered].tolist(), decisions.facing[covered].tolist()
+    return [
+        (own, tuple(other for other in range(own) if mask >> other & 1))
+        for own, mask in zip(seats, masks, strict=True)
+    ]
+
+
+def _with_orders(spot: Spot, covers: list[tuple[_Order, list[_Decision]]]) -> Spot:
+    """Where orders overlap, the one that covers fewer decisions wins, or else has fewer stars."""
+    claims: dict[_Decision, list[tuple[tuple[int, int], _Order]]] = defaultdict(list)
+    for order, covered in covers:
+        for decision in covered:
+            claims[decision].append(((len(covered), order.decision.count(ANY)), order))
+    locks, scales = [], []
+    for (seat, facing), rivals in sorted(claims.items()):
+        (breadth, order), *others = sorted(rivals, key=lambda rival: rival[0])
+        if others and others[0][0] == breadth:
+            both = f"{order.decision!r} and {others[0][1].decision!r}"
+            raise InputError(f"{_given_twice(spot, seat, facing)}, by {both}")
+        if isinstance(order.play, tuple):
+            locks.append(Lock(seat, facing, order.play))
+        else:
+            scales.append(Scale(seat, facing, order.play))
+    return replace(spot, locks=tuple(locks), scales=tuple(scales))
+
+
+def _given_twice(spot: Spot, seat: int, facing: tuple[int, ...]) -> str:
+    faced = ",".join(spot.seats[other] for other in facing)
+    return f"the decision {spot.seats[seat]}:{faced} is given twice"

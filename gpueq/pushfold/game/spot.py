@@ -41,6 +41,14 @@ class Lock(NamedTuple):
     frequencies: tuple[float, ...]  # [169]
 
 
+class Scale(NamedTuple):
+    """A decision that is played tighter or looser than in the equilibrium."""
+
+    seat: int
+    facing: tuple[int, ...]
+    share: float  # of the equilibrium's width
+
+
 @dataclass(frozen=True)
 class Spot(Standings):
     """Stacks run from the first seat to the big blind, in big blinds before anything is posted."""
@@ -54,6 +62,7 @@ class Spot(Standings):
     locks: tuple[Lock, ...] = ()
     rake: float = 0.0  # the house's share of the called part of a pot that is shown down
     rake_cap: float | None = None
+    scales: tuple[Scale, ...] = ()  # `solvers.exploits` turns them into locks
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -106,6 +115,7 @@ class Spot(Standings):
             average_stack=None,
             name="",
             locks=(),
+            scales=(),
         )
 
     @property
