@@ -40,7 +40,7 @@ def available():
 
 def resources(name, architecture, source=None):
     """What the kernel in kernels/NAME.cu, or else in `source`, needs on an architecture."""
-    log = _compile(source or kernel_source(name), name, architecture)
+    log, _ = _compile(source or kernel_source(name), name, architecture)
     entry = re.search(rf"entry function '{name}'.*?Used (\d+) registers([^\n]*)", log, re.DOTALL)
     if not entry:
         raise NvrtcError(f'there is no extern "C" kernel called {name}:\n{log}')
@@ -53,7 +53,15 @@ def resources(name, architecture, source=None):
     )
 
 
+def slow_shared_atomics(name, source=None):
+    """The kernel's atomics on shared memory that a card runs as a loop of compare and swap."""
+    _, ptx = _compile(source or kernel_source(name), name, "sm_90")
+    return re.findall(r"(?:atom|red)\.shared\S*\.(?:add|min|max)\.[usf]64", ptx)
+
+
+@functools.cache
 def _compile(source, name, architecture):
+    """The compiler's log, and the PTX."""
     from cuda.bindings import nvrtc
 
     # On a machine with a driver, a hit in NVRTC's cache would leave the log empty.
@@ -64,9 +72,11 @@ def _compile(source, name, architecture):
         (status,) = nvrtc.nvrtcCompileProgram(program, len(options), [o.encode() for o in options])
         log = bytearray(nvrtc.nvrtcGetProgramLogSize(program)[1])
         nvrtc.nvrtcGetProgramLog(program, log)
+        ptx = bytearray(nvrtc.nvrtcGetPTXSize(program)[1] or 0)
+        nvrtc.nvrtcGetPTX(program, ptx)
     finally:
         nvrtc.nvrtcDestroyProgram(program)
     text = log.rstrip(b"\0").decode(errors="replace")
     if status != nvrtc.nvrtcResult.NVRTC_SUCCESS:
         raise NvrtcError(text)
-    return text
+    return text, ptx.decode(errors="replace")

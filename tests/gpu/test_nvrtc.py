@@ -19,6 +19,20 @@ def test_kernel_fits(name, architecture):
     assert used.shared <= nvrtc.MOST_SHARED
 
 
+@pytest.mark.parametrize("name", nvrtc.kernel_names())
+def test_no_kernel_spins_on_shared_memory(name):
+    assert not nvrtc.slow_shared_atomics(name)
+
+
+def test_a_spinning_atomic_is_seen():
+    source = """
+    extern "C" __global__ void spins(unsigned long long* data) {
+        __shared__ unsigned long long sums[32];
+        data[threadIdx.x] = atomicAdd(&sums[data[threadIdx.x]], data[0]);
+    }"""
+    assert nvrtc.slow_shared_atomics("spins", source)
+
+
 def test_resources_are_read_from_the_log():
     used = nvrtc.resources("known_answer", "sm_80")
     assert (used.stack, used.shared) == (0, 32 * 8)
