@@ -9,6 +9,7 @@ KERNELS = {
     "three_way": (128, "integer issue"),
     "runouts": (128, "latency of look-ups in L2"),
     "sweep": (256, "reads of shared memory"),
+    "pick_rows": (256, "bandwidth of device memory"),
     "sample": (128, "integer issue"),
     "playout": (192, "atomics in L2"),
     "top_up": (192, "integer issue"),

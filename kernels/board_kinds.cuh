@@ -26,11 +26,21 @@ struct BoardKinds {
     short category_floor[9];
 };
 
+// The table takes 9 MB, more than a small card's L2 cache. There a job is launched several times,
+// and each pass reads only its own rows of boards.
+struct Pass {
+    int number, count;
+
+    STEP int first_of(int rows) const { return rows * number / count; }
+    STEP int end_of(int rows) const { return rows * (number + 1) / count; }
+};
+
 // One lane's share of one part of a matchup: the same column of every row of boards.
 struct Part {
     const BoardKinds& kinds;
     const short* hands;
     int players, lane;
+    Pass pass;
 
     STEP const HandKind& hand(int seat) const { return kinds.hand[hands[seat]]; }
 
@@ -62,7 +72,7 @@ struct Part {
     template <class Visit>
     STEP void each_pattern(u64 dead, Visit visit) const {
         const u64 left = cards_left(dead, 0);
-        for (int row = 0; row < PATTERN_ROWS; ++row) {
+        for (int row = pass.first_of(PATTERN_ROWS); row < pass.end_of(PATTERN_ROWS); ++row) {
             int ways = 1;
 #pragma unroll
             for (int rank = 0; rank < 13; ++rank)
@@ -80,8 +90,10 @@ struct Part {
             most_held = max(most_held, __popc(hand(seat).held));
         }
         const u64 left = cards_left(dead, ~gone);
+        const int first_row = pass.first_of(ROWS), end_row = pass.end_of(ROWS);
         for (int index = 0; index < STRETCHES; ++index) {
             const Stretch stretch = kinds.stretch[index];
+            if (stretch.first_row < first_row || stretch.first_row >= end_row) continue;
             if (stretch.size + most_held < 5 || kinds.suited[index][lane] & gone) continue;
             for (int row = stretch.first_row; row < stretch.end_row; ++row) {
                 const int a = kinds.off_suit[row][0], b = kinds.off_suit[row][1];

@@ -1,7 +1,7 @@
 // What the kernels share: hand values, dealing, and the tally of a showdown.
 //
 // Each table struct mirrors the named tuple of the same name in gpueq/backends, field by field.
-// Together they take 17 MB, so they stay in L2.
+// Only those that every kernel reads at random, 1.2 MB, need to stay in the L2 cache.
 #pragma once
 
 typedef unsigned char u8;
@@ -14,7 +14,7 @@ typedef unsigned long long u64;
 
 constexpr u32 WARP = 0xffffffffu;
 constexpr int MOST_PLAYERS = 10, COMBOS = 1326, ALL_RANKS = 0x1fff, POT = 2520;
-constexpr int WIN = 0, TIE = 1, SHARE = 2, FIRST_CATEGORY = 3, TALLY = 12;
+constexpr int WIN = 0, TIE = 1, SHARE = 2, TOTAL = 2, FIRST_CATEGORY = 3, TALLY = 12;
 constexpr u64 DECK = (1ull << 52) - 1, EACH_SUIT = 1 | 1ull << 13 | 1ull << 26 | 1ull << 39;
 
 struct HandLookups {
@@ -77,9 +77,9 @@ STEP i64 warp_sum(i64 value) {
     return value;
 }
 
-// The whole warp calls this. Lane n writes the sum of column n, in one coalesced store.
+// The whole warp calls this. Lane n adds the sum of column n, in one coalesced update.
 template <int COLUMNS, class Sum>
-STEP void write_warp_sums(const int (&column)[COLUMNS], Sum* sums) {
+STEP void add_warp_sums(const int (&column)[COLUMNS], Sum* sums) {
     const int lane = threadIdx.x % 32;
     i64 mine = 0;
 #pragma unroll
@@ -87,7 +87,7 @@ STEP void write_warp_sums(const int (&column)[COLUMNS], Sum* sums) {
         const i64 sum = warp_sum(column[index]);
         mine = lane == index ? sum : mine;
     }
-    if (lane < COLUMNS) sums[lane] = Sum(mine);
+    if (lane < COLUMNS) sums[lane] += Sum(mine);
 }
 
 // One player's hand against the others', which are shown one by one.
@@ -120,5 +120,5 @@ struct Tally {
         }
     }
 
-    STEP void write(i64* tally) const { write_warp_sums(column, tally); }
+    STEP void add_to(i64* tally) const { add_warp_sums(column, tally); }
 };

@@ -38,12 +38,13 @@ struct Player {
 extern "C" __global__ void __launch_bounds__(128, 4)
     matchups(const u8* __restrict__ board_kinds, const short* __restrict__ kinds,
              const u8* __restrict__ suits, int items, int players, u64 dead, int categories,
-             i64* __restrict__ tallies) {
+             int pass, int passes, i64* __restrict__ tallies) {
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
     for (int task = (blockIdx.x * blockDim.x + threadIdx.x) / 32; task < items * players;
          task += warps) {
         const int item = task / players;
-        const Part part{tables_at<BoardKinds>(board_kinds), kinds + item * players, players, lane};
+        const Part part{tables_at<BoardKinds>(board_kinds), kinds + item * players, players, lane,
+                        Pass{pass, passes}};
         const Player player{part, task % players, categories != 0};
         Tally tally;
         if (suits[item] == NO_FLUSH)
@@ -53,6 +54,6 @@ extern "C" __global__ void __launch_bounds__(128, 4)
             part.each_flush(dead, suits[item], [&](int stretch, int row, int ways) {
                 player.add_change(stretch, row, ways, tally);
             });
-        tally.write(tallies + i64(task) * TALLY);
+        tally.add_to(tallies + i64(task) * TALLY);
     }
 }

@@ -58,6 +58,6 @@ extern "C" __global__ void __launch_bounds__(128, 4)
                 drawn = next_subset(drawn, deck);
             } while (drawn);
         }
-        tally.write(tallies + i64(task) * TALLY);
+        tally.add_to(tallies + i64(task) * TALLY);
     }
 }

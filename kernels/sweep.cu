@@ -5,7 +5,7 @@
 // stay in registers for the whole slice. Reading those rows from shared memory should limit it.
 #include "cards.cuh"
 
-constexpr int THREADS = 256, MOST_LEVELS = 192, OFF_BOARD = 255, TOTAL = 2;
+constexpr int THREADS = 256, MOST_LEVELS = 192, OFF_BOARD = 255;
 
 struct LevelLookups {
     short plain[6175][96];

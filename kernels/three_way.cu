@@ -26,10 +26,11 @@ struct Orders {
 
 extern "C" __global__ void __launch_bounds__(128, 4)
     three_way(const u8* __restrict__ board_kinds, const short* __restrict__ kinds, int items,
-              int suit, u64 dead, int* __restrict__ counts) {
+              int suit, u64 dead, int pass, int passes, int* __restrict__ counts) {
     const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
     for (int item = (blockIdx.x * blockDim.x + threadIdx.x) / 32; item < items; item += warps) {
-        const Part part{tables_at<BoardKinds>(board_kinds), kinds + item * 3, 3, lane};
+        const Part part{tables_at<BoardKinds>(board_kinds), kinds + item * 3, 3, lane,
+                        Pass{pass, passes}};
         Orders orders;
         if (suit == NO_FLUSH)
             part.each_pattern(dead, [&](int row, int ways) {
@@ -45,6 +46,6 @@ extern "C" __global__ void __launch_bounds__(128, 4)
                 orders.add(places(best(0), best(1), best(2)), ways);
                 orders.add(places(plain(0), plain(1), plain(2)), -ways);
             });
-        write_warp_sums(orders.count, counts + i64(item) * ORDERS);
+        add_warp_sums(orders.count, counts + i64(item) * ORDERS);
     }
 }

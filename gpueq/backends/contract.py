@@ -10,7 +10,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gpueq.arrays import Ints
+from gpueq.arrays import Floats, Ints
 from gpueq.backends.dealing import RangeTables
 from gpueq.backends.pushfold import PushFoldKernels
 
@@ -79,6 +79,22 @@ class Sweep:
         return 3 + (9 if self.categories else self.bins)
 
 
+class SweptRows(NamedTuple):
+    """Some of a sweep's sums as the columns of a table, in the types that its files hold."""
+
+    hand: Ints  # int32 [rows]: a place in the sweep's `hands`
+    weight: Ints  # int32 [rows]
+    equity: Floats  # [rows]: (WIN + TIE / 2) / TOTAL; NaN where TOTAL is 0
+    counts: Ints  # int32 [3, rows]: WIN, TIE and TOTAL; a weighted range's may not fit
+    histogram: Ints  # int16 [rows, bins]
+
+    @staticmethod
+    def layout(rows: int, bins: int) -> list[tuple[tuple[int, ...], str]]:
+        """Each column's shape and type."""
+        hand = weight = (rows,), "i4"
+        return [hand, weight, ((rows,), "f8"), ((3, rows), "i4"), ((rows, bins), "i2")]
+
+
 @dataclass(frozen=True)
 class Sample:
     """Items of `deals` random deals, each shown down on any of 32 random boards it misses."""
@@ -144,6 +160,14 @@ class Backend(PushFoldKernels):
         nine more columns split TOTAL by the hand's category. With `bins`, they count boards by the
         hand's equity there, in bin `min(floor(equity * bins), bins - 1)`; a board with a TOTAL of
         0 is in none.
+        """
+
+    @abstractmethod
+    def sweep_rows(self, job: Sweep, weights: Ints) -> SweptRows:
+        """A row for each of `weights` (uint8 [groups, hands]) that is not 0, in order.
+
+        The kernel `pick_rows` makes them where the sums lie, so that only the rows are copied. The
+        sweep has no categories.
         """
 
     @abstractmethod

@@ -7,7 +7,7 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.backends.chunks import LONGEST_CHUNK, cpu_kernel, joined
-from gpueq.backends.contract import Matchups, Runouts, Sample, Sampled, Sweep, ThreeWay
+from gpueq.backends.contract import Matchups, Runouts, Sample, Sampled, Sweep, SweptRows, ThreeWay
 from gpueq.backends.costs import (
     THREE_WAY_COST,
     deal_cost,
@@ -16,6 +16,8 @@ from gpueq.backends.costs import (
     sweep_cost,
 )
 from gpueq.backends.cpu_pushfold import CpuPushFold
+
+_SUMS_AT_ONCE = 500_000  # A sweep's answer should stay in the cache until its rows are picked out.
 
 
 class CpuBackend(CpuPushFold):
@@ -56,6 +58,19 @@ class CpuBackend(CpuPushFold):
             for part in self._spread(some_boards, boards, groups * cost):
                 sums += part
         return sums
+
+    def sweep_rows(self, job: Sweep, weights: Ints) -> SweptRows:
+        pick_rows = cpu_kernel(self.name, "pick_rows")
+        layout = SweptRows.layout(int(np.count_nonzero(weights)), job.bins)
+        rows, first_row = SweptRows._make(np.empty(*column) for column in layout), 0
+        step = max(1, _SUMS_AT_ONCE // (len(job.hands) * job.columns))
+        for first in range(0, len(job.boards), step):
+            some = slice(first, first + step)
+            times = None if job.times is None else job.times[some]
+            sums = self.sweep(replace(job, boards=job.boards[some], times=times))
+            pick_rows(sums, weights[some], rows, first_row)
+            first_row += int(np.count_nonzero(weights[some]))
+        return rows
 
     def sample(self, job: Sample) -> Sampled:
         kernel = cpu_kernel(self.name, "sample")

@@ -28,13 +28,22 @@ def part_name(number: int) -> str:
 
 def named(numbers: Ints, names: Sequence[str] | pa.Array) -> pa.DictionaryArray:
     """A column of text that costs no more than its numbers."""
-    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32), names, safe=False)
+    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32, copy=False), names, safe=False)
+
+
+def equities(wins: Ints | Floats, ties: Ints | Floats, total: Ints | Floats) -> Floats:
+    """A tie is half a win. NaN where the cards leave no showdown."""
+    with np.errstate(invalid="ignore"):
+        return (wins + 0.5 * ties) / total
 
 
 def equity_column(wins: Ints | Floats, ties: Ints | Floats, total: Ints | Floats) -> pa.Array:
-    """A tie is half a win. Null where the cards leave no showdown."""
-    with np.errstate(invalid="ignore"):
-        return pa.array((wins + 0.5 * ties) / total, mask=None if total.all() else total == 0)
+    return null_for_nan(equities(wins, ties, total))
+
+
+def null_for_nan(figures: Floats) -> pa.Array:
+    missing = np.isnan(figures)
+    return pa.array(figures, mask=missing if missing.any() else None)
 
 
 def is_unweighted(hands: Range) -> bool:

@@ -3,28 +3,28 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from math import ceil
+from math import ceil, comb
 
 import numpy as np
 import pyarrow as pa
 
 from gpueq.arrays import Ints
-from gpueq.backends.contract import TIE, TOTAL, WIN, Backend, Sweep
+from gpueq.backends.contract import TIE, TOTAL, WIN, Backend, Sweep, SweptRows
 from gpueq.backends.costs import sweep_cost
 from gpueq.cards.combos import COMBO_MASK, COMBO_NAMES, COMBOS
 from gpueq.cards.deck import DECK
 from gpueq.cards.ranges import Range
 from gpueq.cards.symmetry import subsets
 from gpueq.tables.index import StreetIndex, board_names, street_index
-from gpueq.tables.parts import Part, by_range, equity_column, is_unweighted, named
+from gpueq.tables.parts import Part, by_range, equities, is_unweighted, named, null_for_nan
 from gpueq.tables.request import TableRequest
 
 EVERY_COMBO = np.arange(COMBOS)
+MOST_BLOCKED = COMBOS - comb(45, 2)  # combos that share a card with a hand and a full board
 
 # A part is small enough to hold in memory on every thread, and quick enough to lose.
 PART_CELLS = 8_000_000
 PART_SECONDS = 0.5
-SWEEP_CELLS = 500_000  # A sweep's answer should stay in the cache until its rows are picked out.
 
 RUNOUTS_SWEPT = {"flop": 733, "turn": 48, "river": 1}  # for a board, on average
 SECONDS_A_CELL = 15e-9
@@ -53,19 +53,45 @@ def plan(request: TableRequest) -> list[Part]:
 def street_rows(request: TableRequest, boards: slice, backend: Backend) -> pa.Table:
     """The rows of a stretch of the street's distinct boards."""
     index = street_index(request.kind)
-    board, combo = np.nonzero(index.has_row(boards))
-    tally = _flop_tallies if request.kind == "flop" else _late_tallies
-    figures = [
-        _columns(tally(index, boards, hands.whole_weights, request.histogram, backend), hands)
+    count = _flop_rows if request.kind == "flop" else _late_rows
+    swept = [
+        count(index, boards, hands.whole_weights, request.histogram, backend)
         for hands in request.vs
     ]
-    return pa.table(
-        {
-            "board": named(board, board_names(index.boards[boards], index.board_cards)),
-            "hand": named(combo, COMBO_NAMES),
-            "weight": index.weights(board + boards.start, combo),
-        }
-        | by_range(figures)
+    names = board_names(index.boards[boards], index.board_cards)
+    rows_a_board = index.first_rows[1:][boards] - index.first_rows[:-1][boards]
+    columns = {
+        "board": named(np.arange(len(names), dtype=np.int32).repeat(rows_a_board), names),
+        "hand": named(swept[0].hand, COMBO_NAMES),
+        "weight": swept[0].weight,
+    }
+    rows = pa.table(columns | by_range(list(map(_columns, swept, request.vs))))
+    # Columns that are declared to hold no nulls are written in two thirds of the time.
+    may_meet_nobody = any(len(hands.combos) <= MOST_BLOCKED for hands in request.vs)
+    fields = [f.with_nullable(may_meet_nobody and f.name.startswith("equity")) for f in rows.schema]
+    return pa.Table.from_arrays(rows.columns, schema=pa.schema(fields))
+
+
+def _weights(index: StreetIndex, boards: slice) -> Ints:
+    """uint8 [boards, 1326]: how many real deals each row stands for; 0 where there is no row."""
+    swaps = index.combo_weights.astype(np.uint8)[index.symmetry[boards]]
+    weights: Ints = swaps * index.board_weights[boards, None].astype(np.uint8)
+    weights *= index.has_row(boards)
+    return weights
+
+
+def _flop_rows(
+    index: StreetIndex, boards: slice, opponent: Ints, bins: int, backend: Backend
+) -> SweptRows:
+    tallies = np.concatenate(list(_flop_tallies(index, boards, opponent, bins, backend)))
+    counts = np.ascontiguousarray(tallies[:, :3].T)
+    weights = _weights(index, boards)
+    return SweptRows(
+        hand=np.nonzero(weights)[1],
+        weight=weights[weights > 0].astype(np.int32),
+        equity=equities(counts[WIN], counts[TIE], counts[TOTAL]),
+        counts=counts.astype(np.int32),
+        histogram=tallies[:, 3:].astype(np.int16),
     )
 
 
@@ -88,28 +114,22 @@ def _flop_tallies(
         yield sums[has_row] // times[:, None]
 
 
-def _late_tallies(
+def _late_rows(
     index: StreetIndex, boards: slice, opponent: Ints, bins: int, backend: Backend
-) -> Iterator[Ints]:
-    """[rows, 3 + bins] for a few turns or rivers at a time."""
-    masks, has_row = index.boards[boards, None], index.has_row(boards)
+) -> SweptRows:
+    """The rows of some turns or rivers."""
+    masks = index.boards[boards, None]
     to_come = subsets(DECK, 5 - index.board_cards)
     complete = (masks | to_come)[masks & to_come == 0].reshape(len(masks), -1)
-    step = max(1, SWEEP_CELLS // (COMBOS * (3 + bins)))
-    for first in range(0, len(masks), step):
-        job = Sweep(complete[first : first + step], EVERY_COMBO, opponent, bins=bins)
-        rows = np.flatnonzero(has_row[first : first + step])
-        yield backend.sweep(job).reshape(-1, job.columns).take(rows, axis=0)
+    job = Sweep(complete, EVERY_COMBO, opponent, bins=bins)
+    return backend.sweep_rows(job, _weights(index, boards))
 
 
-def _columns(pieces: Iterator[Ints], opponent: Range) -> dict[str, object]:
-    whole: type[np.int32 | np.int64] = np.int32 if is_unweighted(opponent) else np.int64
-    tallies = np.concatenate([piece.astype(whole) for piece in pieces])
-    wins, ties, total = (np.ascontiguousarray(tallies[:, column]) for column in (WIN, TIE, TOTAL))
-    columns = {"equity": equity_column(wins, ties, total)}
+def _columns(rows: SweptRows, opponent: Range) -> dict[str, object]:
+    columns = {"equity": null_for_nan(rows.equity)}
     if is_unweighted(opponent):
-        columns |= {"wins": wins, "ties": ties, "total": total}
-    if bins := tallies.shape[1] - 3:
-        counts = tallies[:, 3:].astype(np.int16).ravel()
-        columns["histogram"] = pa.FixedSizeListArray.from_arrays(counts, bins)
+        counts = rows.counts
+        columns |= {"wins": counts[WIN], "ties": counts[TIE], "total": counts[TOTAL]}
+    if bins := rows.histogram.shape[1]:
+        columns["histogram"] = pa.FixedSizeListArray.from_arrays(rows.histogram.ravel(), bins)
     return columns

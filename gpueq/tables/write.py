@@ -39,9 +39,16 @@ CONVENTIONS = {
     "sc_number": "small blinds behind after posting; stack_bb is big blinds before posting",
 }
 
-# Dictionaries for the figures, and statistics, each cost as much time as all the rest of the
-# writing. The files are no larger without them, and rows are not in an order that statistics help.
-ENCODING = {"use_dictionary": ["board", "hand", "vs", "weight"], "write_statistics": False}
+ENCODING = {
+    # Dictionaries for the figures, and statistics, each cost as much time as all the rest of the
+    # writing. The files are no larger without them, and the rows' order is no help to statistics.
+    "use_dictionary": ["board", "hand", "vs"],
+    "write_statistics": False,
+    # Neighbouring boards have much the same rows. Long pages let the compressor see that, so they
+    # are a third smaller than Arrow's usual ones, and quicker to write.
+    "max_rows_per_page": 1 << 17,
+    "write_batch_size": 1 << 17,
+}
 
 
 def table(

@@ -24,6 +24,9 @@ RUNS = {
         jobs.runouts([jobs.small_deal(n, 3, 2 * n + 1, 9) for n in range(3)])
     ),
     "sweep": lambda b: b.sweep(jobs.sweep(1, groups=1, hands=70, bins=4)),
+    "pick_rows": lambda b: (
+        b.sweep_rows(jobs.sweep(1, hands=35, bins=4), np.tri(2, 35, 33, np.uint8)).equity
+    ),
     "sample": lambda b: b.sample(jobs.sample(["AA,KK", "AA,55:0.001", "random"], deals=33)).tallies,
     "playout": lambda b: b.playout(jobs.playout(4, True, 45)),
     "top_up": lambda b: b.top_up(jobs.top_up(["QQ+", None, "random"], 1, 1, 200)),

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from gpueq.backends.choice import choose_backend
-from gpueq.backends.contract import FIRST_CATEGORY, ORDERS, SHARE
+from gpueq.backends.contract import FIRST_CATEGORY, ORDERS, SHARE, ThreeWay
 from gpueq.cards.combos import COMBO_NAMES
 from gpueq.cards.deck import CARD_NAMES
 from tests import oracle
@@ -67,6 +67,16 @@ def test_three_way_counts_on_the_whole_deck_agree_with_every_runout(backend, cpu
     assert (counts.sum(axis=1) == 1_370_754).all()
 
 
+def test_a_card_with_a_small_cache_counts_the_boards_in_passes(emulate, cpu):
+    machine = emulate(l2_cache=300_000)
+    small, job = choose_backend("cuda"), jobs.matchups(["AhKh", "QhQd"], ["2c"])
+    assert (small.matchups(job) == cpu.matchups(job)).all()
+    assert machine.launches.count((0, "matchups")) == 7
+    triple = ThreeWay(jobs.matchups(["AhKh", "QhQd", "7h6s"], []).kinds[2:3], 2)
+    assert (small.three_way(triple) == cpu.three_way(triple)).all()
+    assert machine.launches.count((0, "three_way")) == 3
+
+
 @pytest.mark.parametrize("players", [2, 3, 10])
 def test_runouts_match_the_oracle(backend, players):
     deals = [jobs.small_deal(seed, players, seed % 6, left=9 + seed % 6) for seed in range(12)]
@@ -111,6 +121,24 @@ def naive_sweep(job):
 def test_a_sweep_matches_the_oracle(backend, options):
     job = jobs.sweep(len(str(options)), **options)
     assert backend.sweep(job).tolist() == naive_sweep(job).tolist()
+
+
+@pytest.mark.parametrize("options", [{}, {"bins": 7}, {"heaviest": 10**9}], ids=str)
+def test_a_sweeps_rows_match_the_oracle(backend, options, monkeypatch):
+    monkeypatch.setattr("gpueq.backends.cpu._SUMS_AT_ONCE", 1)
+    job = jobs.sweep(3, groups=3, hands=50, **options)
+    # On one board, so that some hands clash with it and meet nobody.
+    job = replace(job, boards=job.boards[:, :1], times=job.times[:, :1])
+    weights = np.random.default_rng(3).choice(np.uint8([0, 1, 4, 24]), (3, 50))
+    rows, sums = backend.sweep_rows(job, weights), naive_sweep(job)[weights > 0]
+    equities = [(2 * w + t) / (2 * met) if met else np.nan for w, t, met in sums[:, :3]]
+    assert np.isnan(equities).any()
+    np.testing.assert_array_equal(rows.equity, equities)
+    assert rows.hand.tolist() == [hand for group in weights for hand in range(50) if group[hand]]
+    assert rows.weight.tolist() == [weight for weight in weights.flat if weight]
+    assert rows.histogram.tolist() == sums[:, 3:].tolist()
+    if "heaviest" not in options:
+        assert rows.counts.T.tolist() == sums[:, :3].tolist()
 
 
 def test_sampled_rivers_are_tallied_as_the_oracle_would(backend):

@@ -1,5 +1,7 @@
 """The CUDA backend: uploads a job, launches its kernel in short bursts, and downloads the sums."""
 
+from math import ceil
+
 import numpy as np
 
 from gpueq.arrays import Ints
@@ -13,12 +15,17 @@ from gpueq.backends.contract import (
     Sample,
     Sampled,
     Sweep,
+    SweptRows,
     ThreeWay,
 )
+from gpueq.backends.cuda.device import DeviceArray
 from gpueq.backends.cuda.launching import f64, i32, i64, u64
 from gpueq.backends.cuda.pushfold import CudaPushFold
 from gpueq.backends.cuda.structs import struct_array_bytes
 from gpueq.backends.lookups import hand_lookups, level_lookups
+from gpueq.cards.values import RANK_PAIRS
+
+_MOST_PASSES = 16  # With more, a pass would be smaller than the largest stretch of boards.
 
 
 class CudaBackend(CudaPushFold):
@@ -29,16 +36,31 @@ class CudaBackend(CudaPushFold):
         for some, count in self._bursts(items, costs.matchup_cost(players, job.categories)):
             inputs = self._tables(board_kinds), kinds[some], suits[some], i32(count), i32(players)
             options = u64(job.dead), i32(job.categories)
-            self._launch_warps("matchups", count * players, *inputs, *options, tallies[some])
-        return gpu.download(tallies)
+            for one_pass in self._passes(count * players):
+                arguments = *inputs, *options, *one_pass, tallies[some]
+                self._launch_warps("matchups", count * players, *arguments)
+        return gpu.download(tallies, pinned=True)
 
     def three_way(self, job: ThreeWay) -> Ints:
         gpu, items = self._gpu, len(job.kinds)
         kinds, counts = gpu.upload(job.kinds, np.int16), gpu.zeros((items, len(ORDERS)), i32)
         for some, count in self._bursts(items, costs.THREE_WAY_COST):
             inputs = self._tables(board_kinds), kinds[some], i32(count), i32(job.suit)
-            self._launch_warps("three_way", count, *inputs, u64(job.dead), counts[some])
-        return gpu.download(counts)
+            for one_pass in self._passes(3 * count):
+                arguments = *inputs, u64(job.dead), *one_pass, counts[some]
+                self._launch_warps("three_way", count, *arguments)
+        return gpu.download(counts, pinned=True)
+
+    def _passes(self, hands: int) -> list[tuple[np.int32, np.int32]]:
+        """Each pass over the kinds of boards, and how many there are, for a launch's hands.
+
+        Every warp reads its hands' share of the table. Where that would overflow half of the L2
+        cache, as on small cards, all the warps take a stretch of the boards at a time.
+        """
+        table_bytes = self._tables(board_kinds).nbytes
+        read = table_bytes * min(1, hands / len(RANK_PAIRS))
+        passes = min(_MOST_PASSES, ceil(2 * read / max(1, self._gpu.l2_cache)))
+        return [(i32(number), i32(passes)) for number in range(passes)]
 
     def runouts(self, job: Runouts) -> Ints:
         gpu, (items, players) = self._gpu, job.hands.shape
@@ -50,9 +72,23 @@ class CudaBackend(CudaPushFold):
             inputs = self._tables(hand_lookups), hands[some], boards[some], dead[some]
             sizes = i32(count), i32(players)
             self._launch_warps("runouts", count * players, *inputs, *sizes, tallies[some])
-        return gpu.download(tallies)
+        return gpu.download(tallies, pinned=True)
 
     def sweep(self, job: Sweep) -> Ints:
+        return self._gpu.download(self._swept(job), pinned=True).view(i64)
+
+    def sweep_rows(self, job: Sweep, weights: Ints) -> SweptRows:
+        gpu, bits = self._gpu, np.packbits(weights, bitorder="little")
+        wanted = np.pad(bits, (0, -len(bits) % 8)).view(u64)
+        rows_before = np.pad(np.bitwise_count(wanted).cumsum(dtype=i32), (1, 0))
+        rows = int(rows_before[-1])
+        cells = gpu.upload(weights, np.uint8), gpu.upload(wanted, u64), gpu.upload(rows_before, i32)
+        columns = [gpu.zeros(*column) for column in SweptRows.layout(rows, job.bins)]
+        sums = self._swept(job), i32(weights.size), i32(len(job.hands)), i32(job.bins)
+        self._launch("pick_rows", -(-weights.size // 256), 256, *sums, *cells, i32(rows), *columns)
+        return SweptRows._make(gpu.download(column, pinned=True) for column in columns)
+
+    def _swept(self, job: Sweep) -> DeviceArray:
         gpu, (groups, group_size) = self._gpu, job.boards.shape
         times = np.ones_like(job.boards) if job.times is None else job.times
         tables = self._tables(hand_lookups), self._tables(level_lookups)
@@ -68,7 +104,7 @@ class CudaBackend(CudaPushFold):
                 shape = i32(count), i32(size), i32(slices)
                 arguments = *tables, *boards, *shape, *hands, *options, sums[some]
                 self._launch("sweep", count * slices * tiles, 256, *arguments)
-        return gpu.download(sums).view(i64)
+        return sums
 
     def sample(self, job: Sample) -> Sampled:
         gpu, players = self._gpu, len(job.ranges.total)
