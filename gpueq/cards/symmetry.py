@@ -16,13 +16,6 @@ _CARD_IMAGE = 13 * RELABELLINGS[:, np.arange(52) // 13] + np.arange(52) % 13
 COMBO_IMAGE = COMBO_INDEX[_CARD_IMAGE[:, COMBO_CARDS[:, 0]], _CARD_IMAGE[:, COMBO_CARDS[:, 1]]]
 
 
-def relabel(masks: Ints, relabelling: Ints) -> Ints:
-    """Card masks under relabellings [..., 4], broadcast."""
-    suits = [(masks >> 13 * suit & ALL_RANKS) << 13 * relabelling[..., suit] for suit in range(4)]
-    relabelled: Ints = suits[0] | suits[1] | suits[2] | suits[3]
-    return relabelled
-
-
 def subsets(deck: int, size: int) -> Ints:
     """The masks of every `size` cards from the mask `deck`, ascending."""
     bits = np.array([1 << card for card in range(52) if deck >> card & 1], np.int64)

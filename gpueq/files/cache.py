@@ -1,13 +1,14 @@
 """Arrays kept between runs. Whatever is wrong with the cache, it costs only time."""
 
 import contextlib
-import uuid
 from collections.abc import Callable
 
 import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.cache_folder import cache_folder
+from gpueq.errors import GpueqError
+from gpueq.files.atomic import atomic_write
 
 
 def cached_array(name: str, version: int, compute: Callable[[], Ints]) -> Ints:
@@ -19,13 +20,8 @@ def cached_array(name: str, version: int, compute: Callable[[], Ints]) -> Ints:
             array: Ints = stored["array"]
             return array
     array = compute()
-    # Each process writes a file of its own and renames it, so two may do this at once.
-    draft = path.with_name(f"{name}.{uuid.uuid4().hex}.npz")
-    with contextlib.suppress(OSError):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, array=array, version=version)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with contextlib.suppress(OSError, GpueqError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path) as draft, draft.open("wb") as sink:
+            np.savez(sink, array=array, version=version)
     return array

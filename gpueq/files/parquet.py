@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.errors import InputError
-from gpueq.files.atomic import atomic_write
+from gpueq.files.swap import finish_swap
 from gpueq.version import VERSION
 
 FORMAT_VERSION = 1
@@ -54,21 +54,6 @@ def parquet_writer(
     writer.close()
 
 
-def write_parquet(path: Path, table: pa.Table, provenance: Provenance) -> None:
-    """Write one file atomically. It may replace a file of the same kind, and no other."""
-    refuse_foreign(path, provenance.kind)
-    with atomic_write(path) as draft, parquet_writer(draft, table.schema, provenance) as writer:
-        writer.write_table(table)
-
-
-def refuse_foreign(path: Path, kind: str) -> None:
-    """Refuse a name that is taken by anything but a file that `gpueq KIND` wrote."""
-    if path.exists() or path.is_symlink():
-        provenance = find_provenance(path)
-        if provenance is None or provenance.kind != kind:
-            raise foreign(path, kind)
-
-
 def foreign(path: Path, kind: str) -> InputError:
     return InputError(
         f"{path} was not written by `gpueq {kind}`, which will not replace it: "
@@ -92,6 +77,27 @@ def parquet_metadata(path: Path) -> Mapping[bytes, bytes] | None:
         return None
 
 
+def is_cut_short(path: Path) -> bool:
+    """Whether a file begins as Parquet does, but its end, which says what wrote it, is lost."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        if not b"PAR1".startswith(file.read(4)):
+            return False
+    metadata = parquet_metadata(path)
+    return metadata is None or (METADATA_KEY in metadata and _provenance(metadata, path) is None)
+
+
+def pages_are_whole(path: Path) -> bool:
+    """Whether every row can be read, and every page matches its checksum."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False) as file:
+            rows = sum(map(len, file.iter_batches(use_threads=False)))
+            return bool(rows == file.metadata.num_rows)
+    except (OSError, UnicodeError, pa.ArrowException):
+        return False
+
+
 def read_provenance(path: Path, kind: str) -> Provenance:
     """The provenance of a file that `gpueq KIND` wrote, without its rows."""
     with _opened(path, kind) as (_, provenance):
@@ -106,20 +112,10 @@ def read_parquet(
         return file.read(columns), provenance
 
 
-def read_together(
-    folder: Path, kind: str, names: Sequence[str]
-) -> tuple[list[pa.Table], Provenance]:
-    """Read files of a folder, which must all come from one finished run."""
-    refuse_unfinished(folder)
-    tables, provenances = zip(*(read_parquet(folder / name, kind) for name in names), strict=True)
-    for name, provenance in zip(names, provenances, strict=True):
-        refuse_mixed(folder, names[0], provenances[0], name, provenance)
-    return list(tables), provenances[0]
-
-
 def refuse_unfinished(folder: Path) -> None:
     if not folder.is_dir():
         raise InputError(f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}")
+    finish_swap(folder)
     if (folder / UNFINISHED).exists():
         raise InputError(
             f"{folder} holds an unfinished run: wait for it, or repeat its command to resume"

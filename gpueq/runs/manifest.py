@@ -9,7 +9,7 @@ from typing import Any
 
 from gpueq.errors import InputError
 from gpueq.files.atomic import atomic_write
-from gpueq.files.parquet import FORMAT_VERSION, refuse_newer
+from gpueq.files.parquet import FORMAT_VERSION, Provenance, refuse_newer
 from gpueq.version import VERSION
 
 LONGEST_VALUE = 60
@@ -36,8 +36,12 @@ class Manifest:
         except (OSError, KeyError, TypeError, ValueError):
             return None
 
-    def write(self, path: Path) -> None:
-        with atomic_write(path) as draft:
+    @classmethod
+    def of(cls, provenance: Provenance) -> "Manifest":
+        return cls(provenance.kind, provenance.request, provenance.gpueq_version)
+
+    def write(self, path: Path, drafts: Path) -> None:
+        with atomic_write(path, drafts) as draft:
             draft.write_text(json.dumps(asdict(self), indent=2) + "\n")
 
     def difference(self, held: "Manifest") -> str | None:

@@ -7,8 +7,8 @@
                 writer.write_table(run.load_shard(shard.key)[0])
         run.finish()
 
-Nothing that was there before changes until the first result is saved, so a request that fails to
-start costs the user nothing, even with `overwrite`.
+A result that was there before stays whole until the new one replaces it in one step, so a request
+that fails costs the user nothing, even with `overwrite`.
 """
 
 import shutil
@@ -24,17 +24,11 @@ from filelock import FileLock, Timeout
 
 from gpueq.errors import GpueqError, InputError
 from gpueq.files.atomic import DRAFT_SUFFIX, atomic_write, writing
-from gpueq.files.parquet import (
-    Provenance,
-    find_provenance,
-    foreign,
-    parquet_writer,
-)
+from gpueq.files.parquet import Provenance, foreign, parquet_writer
+from gpueq.files.swap import LOCK_FILE
 from gpueq.runs.estimate import size_text
-from gpueq.runs.manifest import Manifest, as_stored
-from gpueq.runs.receipts import Receipts
-
-SHARD_SUFFIX = ".shard"
+from gpueq.runs.manifest import Manifest
+from gpueq.runs.store import Store, shard_name
 
 
 class Run(ABC):
@@ -47,36 +41,29 @@ class Run(ABC):
         self._folder = folder  # of the files that the user sees
         self._work = work
         self._manifest = manifest
-        self._manifest_path = work / "manifest.json"
         self._overwrite = overwrite
-        self._receipts = Receipts(work)
-        self._replacing = False  # whether the files on disk belong to another request
-        self._begun = False
+        self._lock = FileLock(work / LOCK_FILE, timeout=0)
+        self._stores: list[Store] = []  # those that hold work for this request, the newest first
+        self._target: Store | None = None  # where this run writes, once it has begun to
+        self._replacing = False  # whether the output belongs to another request
 
     def check(self) -> None:
-        """Refuse a foreign file or a conflicting request. Writes nothing, so it suits a dry run."""
+        """Refuse a foreign file or a conflicting request. It suits a dry run."""
         for folder in (*reversed(self._work.parents), self._work):
             if folder.exists() and not folder.is_dir():
                 raise InputError(f"{folder} is a file, and gpueq needs a folder there")
-        self._receipts = Receipts(self._work)
-        held = [Manifest(p.kind, p.request, p.gpueq_version) for p in self._provenances()]
-        if manifest := Manifest.read(self._manifest_path):
-            held.append(manifest)
-        elif self._manifest_path.exists() and not self._receipts.names:
-            raise foreign(self._manifest_path, self._manifest.kind)
-        difference = next(filter(None, map(self._manifest.difference, reversed(held))), None)
-        if difference and not self._overwrite:
+        self._recover()
+        self._held = held = Store(self._folder, self._work)
+        if held.manifest_path.exists() and not held.manifest and not held.names:
+            raise foreign(held.manifest_path, self._manifest.kind)
+        if (conflict := self._survey()) and not self._overwrite:
             raise InputError(
-                f"{self.output} holds another request ({difference}): "
-                "choose another output, or replace it with --overwrite"
+                f"{self.output} {conflict}: choose another output, or replace it with --overwrite"
             )
-        # Without a manifest nothing says which request the shards were made for.
-        self._replacing = bool(difference or (not manifest and self._shard_names()))
 
     def __enter__(self) -> Self:
         self.check()
         self._new_folders = [f for f in (self._work, *self._work.parents) if not f.exists()]
-        self._lock = FileLock(self._work / "lock", timeout=0)
         with writing(self.output):
             self._work.mkdir(parents=True, exist_ok=True)
             try:
@@ -94,8 +81,8 @@ class Run(ABC):
 
     def __exit__(self, *_: object) -> None:
         with suppress(OSError):
-            if all(path.name == "lock" for path in self._work.iterdir()):
-                (self._work / "lock").unlink()
+            if all(path.name == LOCK_FILE for path in self._work.iterdir()):
+                (self._work / LOCK_FILE).unlink()
         self._lock.release()
         with suppress(OSError):  # Only empty folders go.
             for folder in dict.fromkeys([self._work, *self._new_folders]):
@@ -104,47 +91,38 @@ class Run(ABC):
     def require_space(self, size: int) -> None:
         """Refuse unless the disk can take `size` more bytes."""
         disk = next(f for f in (self._work, *self._work.parents) if f.exists())
-        free = shutil.disk_usage(disk).free
-        if self._replacing:
-            free += sum(path.stat().st_size for path in self._replaced() if path.exists())
-        if size > free:
+        if size > (free := shutil.disk_usage(disk).free):
+            kept = ": the old result stays until the new one is whole" if self._replacing else ""
             raise GpueqError(
                 f"{self.output} needs about {size_text(size)}, "
-                f"and its disk has {size_text(free)} free"
+                f"and its disk has {size_text(free)} free{kept}"
             )
 
     def has_shard(self, key: str) -> bool:
         """Whether the shard was saved for this request, and is still whole."""
-        return not self._replacing and self._receipts.vouch_for(self._shard_path(key))
+        store = self._store_with(shard_name(key))
+        return store is not None and store.is_whole(shard_name(key))
 
     def save_shard(self, key: str, tables: Sequence[pa.Table]) -> None:
         """Keep a shard's result. A key must be usable as a file's name."""
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-        with self._write(self._shard_path(key)) as draft, pa.OSFile(str(draft), "wb") as file:
+        with self._write(shard_name(key)) as draft, pa.OSFile(str(draft), "wb") as file:
             for table in tables:
                 with pa.ipc.new_stream(file, table.schema, options=options) as stream:
                     stream.write_table(table)
 
     def load_shard(self, key: str) -> list[pa.Table]:
-        source = pa.BufferReader(self._shard_path(key).read_bytes())
+        store = self._store_with(shard_name(key))
+        assert store is not None, "only a shard that the run has can be loaded"
+        source = pa.BufferReader(store.path(shard_name(key)).read_bytes())
         tables = []
         while source.tell() < source.size():
             tables.append(pa.ipc.open_stream(source).read_all())
         return tables
 
-    def has_file(self, name: str, request: Mapping[str, Any] | None = None) -> bool:
-        """Whether an output file is whole, and (if one is given) answers exactly this request."""
-        path = self._folder / name
-        if self._replacing or not self._is_whole(path):
-            return False
-        provenance = find_provenance(path)
-        return provenance is not None and (
-            request is None or provenance.request == as_stored(request)
-        )
-
     def save_file(self, name: str, content: bytes) -> None:
         """Write an output file that a shard has encoded."""
-        with self._write(self._folder / name) as draft:
+        with self._write(name) as draft:
             draft.write_bytes(content)
 
     @contextmanager
@@ -156,49 +134,51 @@ class Run(ABC):
         The provenance's request must hold every entry of the run's, and may hold more.
         """
         with (
-            self._write(self._folder / name) as draft,
+            self._write(name) as draft,
             parquet_writer(draft, schema, provenance, **options) as writer,
         ):
             yield writer
 
     @abstractmethod
+    def has_file(self, name: str, request: Mapping[str, Any] | None = None) -> bool:
+        """Whether an output file is whole, and (if one is given) answers exactly this request."""
+
+    @abstractmethod
     def finish(self) -> None:
         """Declare the output complete."""
 
-    @abstractmethod
-    def _provenances(self) -> list[Provenance]:
-        """Of the output files that exist, refusing any that is not gpueq's."""
+    def _recover(self) -> None:  # noqa: B027
+        """Finish whatever an earlier run had made certain."""
 
     @abstractmethod
-    def _is_whole(self, path: Path) -> bool: ...
+    def _survey(self) -> str | None:
+        """Set `_stores` and `_replacing`, and say what only `overwrite` may replace, if any."""
 
-    def _replaced(self) -> list[Path]:
-        """The files that make way for another request."""
-        return [self._work / name for name in self._shard_names()]
+    @abstractmethod
+    def _begin(self) -> Store:
+        """Make ready for the first result, and return where it goes."""
 
-    def _begin(self) -> None:
-        if self._replacing:
-            self._remove(self._replaced())
-            self._replacing = False
-        self._manifest.write(self._manifest_path)
-        self._begun = True
+    def _conflict(self, held: Sequence[Manifest | None]) -> str | None:
+        for manifest in filter(None, held):
+            if difference := self._manifest.difference(manifest):
+                return f"holds another request ({difference})"
+        return None
+
+    def _can_carry_on(self, store: Store) -> bool:
+        """Without a manifest nothing says which request a store's shards were made for."""
+        return not self._conflict([store.manifest]) if store.manifest else not store.shards
+
+    def _store_with(self, name: str) -> Store | None:
+        return next((store for store in self._stores if name in store), None)
 
     @contextmanager
-    def _write(self, path: Path) -> Iterator[Path]:
-        if not self._begun:
+    def _write(self, name: str) -> Iterator[Path]:
+        if self._target is None:
             with writing(self.output):
-                self._begin()
-        with atomic_write(path, drafts=self._work) as draft:
+                store = self._begin()
+                self._manifest.write(store.manifest_path, drafts=self._work)
+            self._target = store
+            self._stores = [store, *(other for other in self._stores if other is not store)]
+        with atomic_write(self._target.path(name), drafts=self._work) as draft:
             yield draft
-            self._receipts.issue(path.name, draft)
-
-    def _remove(self, paths: Sequence[Path]) -> None:
-        for path in paths:
-            path.unlink(missing_ok=True)
-            self._receipts.withdraw(path.name)
-
-    def _shard_path(self, key: str) -> Path:
-        return self._work / f"{key}{SHARD_SUFFIX}"
-
-    def _shard_names(self) -> list[str]:
-        return [name for name in self._receipts.names if name.endswith(SHARD_SUFFIX)]
+            self._target.issue_receipt(name, draft)

@@ -1,5 +1,5 @@
 import random
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ import pytest
 from gpueq import InputError
 from gpueq.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_INDEX, COMBO_NAMES
 from gpueq.cards.deck import DECK, cards_text, parse_board_and_dead, parse_cards
-from gpueq.cards.symmetry import RELABELLINGS, distinct_boards, relabel, subsets
+from gpueq.cards.symmetry import distinct_boards, subsets
 from gpueq.cards.values import hand_values, value_tables
 from tests import oracle
 from tests.backends import jobs
@@ -63,7 +63,8 @@ def test_combos_and_classes():
 @pytest.mark.parametrize(("size", "count"), [(2, 169), (3, 1_755), (4, 16_432), (5, 134_459)])
 def test_distinct_boards_stand_for_every_board(size, count):
     boards, times = distinct_boards(size)
-    images = np.sort(relabel(boards[:, None], RELABELLINGS), axis=1)
+    suits = boards[:, None] >> 13 * np.arange(4) & 0x1FFF
+    images = np.sort(suits @ (1 << 13 * np.array(list(permutations(range(4))))).T, axis=1)
     assert len(boards) == count
     assert (1 + (np.diff(images) != 0).sum(axis=1) == times).all()
     assert times.sum() == len(subsets(DECK, size))

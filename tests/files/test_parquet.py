@@ -7,10 +7,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqError, InputError, __version__
-from gpueq.files.parquet import Provenance, read_parquet, read_together, write_parquet
+from gpueq.files.atomic import atomic_write
+from gpueq.files.parquet import Provenance, parquet_writer, read_parquet
 
 ROWS = pa.table({"n": range(1000)})
 MADE = Provenance("charts", {"stacks": [10]}, ["numpy"], 7, {"stacks": "before posting"})
+
+
+def write_parquet(path, table, provenance):
+    with atomic_write(path) as draft, parquet_writer(draft, table.schema, provenance) as writer:
+        writer.write_table(table)
 
 
 def test_a_file_comes_back_with_its_provenance(tmp_path):
@@ -35,15 +41,11 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
         lambda path: write_parquet(path, ROWS, replace(MADE, kind="batch")),
     ],
 )
-def test_a_foreign_file_is_neither_read_nor_replaced(tmp_path, make):
+def test_a_foreign_file_is_not_read(tmp_path, make):
     path = tmp_path / "a.parquet"
     make(path)
-    before = path.read_bytes()
     with pytest.raises(InputError, match=r"a\.parquet"):
         read_parquet(path, "charts")
-    with pytest.raises(InputError, match="was not written by `gpueq charts`"):
-        write_parquet(path, ROWS, MADE)
-    assert path.read_bytes() == before
 
 
 def test_a_changed_byte_is_noticed(tmp_path):
@@ -69,11 +71,8 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     assert pq.read_table(path).equals(ROWS)
 
 
-def test_files_from_different_runs_are_not_a_pair(tmp_path):
-    names = ["a.parquet", "b.parquet"]
-    for name in names:
-        write_parquet(tmp_path / name, ROWS, MADE)
-    assert read_together(tmp_path, "charts", names) == ([ROWS, ROWS], MADE)
-    write_parquet(tmp_path / "b.parquet", ROWS, replace(MADE, request={"stacks": [11]}))
-    with pytest.raises(InputError, match="different runs"):
-        read_together(tmp_path, "charts", names)
+def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
+    path, synced = tmp_path / "a.parquet", []
+    monkeypatch.setattr(os, "fsync", lambda fd: synced.append((os.fstat(fd).st_ino, path.exists())))
+    write_parquet(path, ROWS, MADE)
+    assert synced == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]

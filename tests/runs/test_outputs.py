@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from gpueq import GpueqError, InputError
-from gpueq.files.parquet import Provenance, read_together
+from gpueq.files.parquet import Provenance, refuse_unfinished
 from gpueq.runs.manifest import Manifest
 from gpueq.runs.outputs import FileRun, FolderRun
 
@@ -47,12 +47,52 @@ def test_shards_and_files_outlast_the_run(pack):
         assert not run.has_file(NAME, {"seed": 1, "stacks": (10, 11)})
 
 
-def test_a_run_that_was_cut_short_cannot_be_read(pack):
-    assert read_together(pack, "charts", [NAME])[0] == [ROWS]
+def test_only_a_first_run_is_unreadable_when_cut_short(pack, tmp_path):
+    for folder in (pack, tmp_path / "first"):
+        with folder_run(folder) as run:
+            run.save_shard("b", [ROWS])
+    refuse_unfinished(pack)
+    with pytest.raises(InputError, match="unfinished run"):
+        refuse_unfinished(tmp_path / "first")
+
+
+def test_files_of_an_extension_that_was_given_up_stay_out(pack):
+    before = (pack / NAME).read_bytes()
     with folder_run(pack) as run:
         run.save_shard("b", [ROWS])
-    with pytest.raises(InputError, match="unfinished run"):
-        read_together(pack, "charts", [NAME])
+        write(run, stacks=(10, 11))
+    with folder_run(pack) as run:
+        assert run.has_file(NAME, {"seed": 1, "stacks": (10,)})
+        run.finish()
+    assert (pack / NAME).read_bytes() == before
+    with folder_run(pack) as run:
+        assert run.load_shard("b") == [ROWS]
+
+
+def test_an_overwrite_that_was_cut_short_resumes(pack, tmp_path):
+    with FileRun(tmp_path / "out.parquet", "batch", {"seed": 1}) as run:
+        write(run, "batch", "out.parquet")
+        run.finish()
+    for start in (
+        lambda seed: folder_run(pack, seed, overwrite=seed == 2),
+        lambda seed: FileRun(tmp_path / "out.parquet", "batch", {"seed": seed}, seed == 2),
+    ):
+        with start(2) as run:
+            run.save_shard("b", [ROWS])
+        with start(1) as run:
+            assert run.has_file(NAME if run.output == pack else "out.parquet")
+            assert not run.has_shard("b")
+            run.finish()
+        with start(2) as run:
+            assert run.has_shard("b")
+
+
+def test_a_journal_cannot_reach_outside_its_folder(pack, tmp_path):
+    (tmp_path / "mine").write_text("mine")
+    (pack / "_run" / "swap.json").write_text('[[null, "../mine"]]')
+    with pytest.raises(InputError, match=r"swap\.json is damaged"):
+        refuse_unfinished(pack)
+    assert (tmp_path / "mine").exists()
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b"", lambda b: b"x" + b[1:]])
@@ -94,15 +134,16 @@ def test_shards_without_a_manifest_are_redone(pack):
         assert not run.has_shard("a")
 
 
-def test_overwrite_removes_only_its_own_files_and_only_once_it_has_a_result(pack):
+def test_overwrite_removes_only_its_own_files_and_only_when_it_finishes(pack):
     mine = [pack / "notes.txt", pack / "_run" / "notes.txt", pack / "summary-old.parquet"]
     for path in mine:
         shutil.copy(pack / NAME, path)
     before = listing(pack)
     with folder_run(pack, 2, overwrite=True, kind="table", names=["part-*.parquet"]) as run:
         assert not run.has_shard("a")
-        assert listing(pack) == before
         run.save_shard("b", [ROWS])
+        assert before.items() <= listing(pack).items()
+        run.finish()
     assert all(path.exists() for path in mine)
     assert not (pack / NAME).exists()
     assert not (pack / "_run" / "a.shard").exists()

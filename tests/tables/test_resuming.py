@@ -87,7 +87,7 @@ def test_a_run_can_stop_before_any_change_to_the_disk(unbroken, tmp_path, monkey
         turn(old.path, overwrite=True, threads=1)
     assert len(copies) > 4 * PARTS
     for copy in copies:
-        assert (copy / "UNFINISHED.parquet").exists() or read_table(copy).to_arrow() in either
+        assert read_table(copy).to_arrow() in either
         turn(copy, overwrite=True, threads=1)
         assert contents(copy) == contents(unbroken.path)
 

@@ -57,12 +57,17 @@ def _came_from_the_cache(error: Exception) -> bool:
     return any(frame.f_globals.get("__name__") == caching.__name__ for frame, _ in frames)
 
 
+def sources() -> list[Path]:
+    """The files whose steps, tables and constants a kernel may have compiled into it."""
+    here = Path(__file__).parent
+    folders = here, here.parent, here.parent.parent / "cards"
+    return sorted(path for folder in folders for path in folder.glob("*.py"))
+
+
 @cache
 def _folder() -> Path | None:
     """Named by a hash of the sources: Numba misses a change to a step in another file."""
-    here = Path(__file__).parent
-    sources = sorted([*here.glob("*.py"), *here.parent.glob("*.py")])
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources())).hexdigest()
     folder = cache_folder() / f"numba-{digest[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
