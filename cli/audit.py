@@ -2,24 +2,26 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
-from gpueq.numbers import parse_number
 from gpueq.pushfold.audit import audit as auditing
+from gpueq.pushfold.game.rules import Rules
 from gpueq.pushfold.packs.charts import equal_stacks
 from gpueq.report.overview import audit_overview
 
 from . import options as o
 from .printing import say, say_json
+from .rules import rule_options
 
 commands = typer.Typer()
 
 
 @commands.command()
+@rule_options
 def audit(
     chart: Annotated[
         Path, typer.Argument(help="A pack's folder, or a CSV with seat, facing and range.")
@@ -29,12 +31,6 @@ def audit(
     stacks: Annotated[
         str | None, typer.Option(metavar="10,20,15", help="A CSV's stacks, seat by seat.")
     ] = None,
-    ante: o.AnteOption = "0",
-    bb_ante: o.BbAnteOption = "0",
-    ante_first: o.AnteFirstOption = False,
-    small_blind: o.SmallBlindOption = None,
-    payouts: o.PayoutsOption = "",
-    max_all_ins: o.MaxAllInsOption = None,
     spot: Annotated[
         list[str] | None, typer.Option(metavar="ID_OR_NAME", help="Only this spot. Repeatable.")
     ] = None,
@@ -46,6 +42,7 @@ def audit(
     backend: o.BackendOption = "auto",
     threads: o.ThreadsOption = None,
     json: o.JsonOption = False,
+    **rules: Unpack[Rules],
 ) -> None:
     """Each seat's EV and exploitability on fresh deals, and the costliest mistakes."""
     if (players is None) != (stack is None) or (stacks and players):
@@ -54,12 +51,6 @@ def audit(
     result = auditing.audit(
         chart,
         stacks=depths if players is None or stack is None else equal_stacks(players, stack),
-        ante=parse_number(ante, "ante"),
-        bb_ante=parse_number(bb_ante, "big-blind ante"),
-        small_blind=o.optional_number(small_blind, "small blind"),
-        ante_first=ante_first,
-        payouts=payouts,
-        max_all_ins=max_all_ins,
         spots=spot,
         pure=pure,
         deals=deals,
@@ -67,6 +58,7 @@ def audit(
         backend=backend,
         threads=threads,
         progress=True,
+        **rules,
     )
     if json:
         say_json(asdict(result))

@@ -2,17 +2,18 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
-from gpueq.numbers import parse_number
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.locks import apply_locks
+from gpueq.pushfold.game.request import one_spot
+from gpueq.pushfold.game.rules import Rules, RulesButAntes
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
 from gpueq.pushfold.packs.chart_run import ChartRun
-from gpueq.pushfold.packs.charts import chart_spots, one_spot, spot_rules
+from gpueq.pushfold.packs.charts import chart_spots
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
 from gpueq.pushfold.solvers.options import MAX_DEALS, SolverOptions
 from gpueq.report.overview import one_spot_overview, pack_overview
@@ -21,6 +22,7 @@ from gpueq.text import counted
 
 from . import options as o
 from .printing import say, tell
+from .rules import rule_options
 
 commands = typer.Typer()
 
@@ -39,6 +41,7 @@ MaxDealsOption = Annotated[int, typer.Option("--max-deals", help="The most to tr
 
 
 @commands.command()
+@rule_options
 def charts(
     players: Annotated[
         str | None, typer.Option(metavar="LIST", help="Table sizes.", show_default="2,6,9")
@@ -53,10 +56,6 @@ def charts(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR")] = Path("charts"),
     ante: o.AnteOption = "0",
     bb_ante: o.BbAnteOption = "0",
-    ante_first: o.AnteFirstOption = False,
-    small_blind: o.SmallBlindOption = None,
-    payouts: o.PayoutsOption = "",
-    max_all_ins: o.MaxAllInsOption = None,
     lock: LockOption = None,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
@@ -67,10 +66,9 @@ def charts(
     scheduler: o.SchedulerOption = None,
     dry_run: o.DryRunOption = False,
     overwrite: o.OverwriteOption = False,
+    **rules: Unpack[RulesButAntes],
 ) -> None:
     """Solve push/fold charts for every combination of table size, antes and depth."""
-    blind = o.optional_number(small_blind, "small blind")
-    rules = spot_rules(blind, ante_first, payouts, max_all_ins)
     run = ChartRun(
         apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), lock or []),
         SolverOptions(tolerance_mbb, max_deals, seed),
@@ -84,6 +82,7 @@ def charts(
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})
+@rule_options
 def solve(
     stacks: Annotated[str, typer.Argument(help="From the first seat to the big blind: 10,20,30.")],
     big_blind: Annotated[
@@ -92,12 +91,6 @@ def solve(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep the pack here.")
     ] = None,
-    ante: o.AnteOption = "0",
-    bb_ante: o.BbAnteOption = "0",
-    ante_first: o.AnteFirstOption = False,
-    small_blind: o.SmallBlindOption = None,
-    payouts: o.PayoutsOption = "",
-    max_all_ins: o.MaxAllInsOption = None,
     lock: LockOption = None,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
@@ -108,16 +101,10 @@ def solve(
     scheduler: o.SchedulerOption = None,
     dry_run: o.DryRunOption = False,
     overwrite: o.OverwriteOption = False,
+    **rules: Unpack[Rules],
 ) -> None:
     """Solve one push/fold spot, whose stacks may differ."""
-
-    def chips(text: str, what: str) -> float:
-        """A percentage is of the big blind."""
-        return parse_number(text, what) * (big_blind if text.rstrip().endswith("%") else 1)
-
-    blind = None if small_blind is None else chips(small_blind, "small blind")
-    antes = chips(ante, "ante"), chips(bb_ante, "big-blind ante")
-    spot = one_spot(stacks, big_blind, *antes, spot_rules(blind, ante_first, payouts, max_all_ins))
+    spot = one_spot(stacks, big_blind, rules)
     run = ChartRun(
         apply_locks([spot], lock or []),
         SolverOptions(tolerance_mbb, max_deals, seed),

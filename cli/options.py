@@ -6,6 +6,9 @@ import typer
 
 from gpueq.lists import read_list
 from gpueq.numbers import as_whole, parse_number
+from gpueq.pushfold.game.rules import RULES
+
+from .rules import TABLE_PANEL
 
 BackendOption = Annotated[
     str, typer.Option("--backend", metavar="NAME", help="auto, cuda, numba or numpy.")
@@ -18,27 +21,25 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with share
 DeadOption = Annotated[str, typer.Option("--dead", metavar="CARDS", help="Cards out of the deck.")]
 
 AnteOption = Annotated[
-    str,
-    typer.Option("--ante", metavar="BB", help="The ante that every seat posts: 0.125 or 12.5%."),
+    str, typer.Option("--ante", metavar="BB", help=RULES["ante"].help, rich_help_panel=TABLE_PANEL)
 ]
 BbAnteOption = Annotated[
-    str, typer.Option("--bb-ante", metavar="BB", help="The ante that the big blind posts for all.")
+    str,
+    typer.Option(
+        "--bb-ante", metavar="BB", help=RULES["bb_ante"].help, rich_help_panel=TABLE_PANEL
+    ),
 ]
 AnteFirstOption = Annotated[
-    bool, typer.Option("--ante-first", help="A short big blind posts its ante before its blind.")
+    bool, typer.Option("--ante-first", help=RULES["ante_first"].help, rich_help_panel=TABLE_PANEL)
 ]
 SmallBlindOption = Annotated[
     str | None,
-    typer.Option("--small-blind", metavar="BB", help="The small blind.", show_default="0.5 bb"),
-]
-
-PayoutsOption = Annotated[
-    str, typer.Option("--payouts", metavar="50,30,20", help="Prizes: solve for ICM, not for chips.")
-]
-MaxAllInsOption = Annotated[
-    int | None,
     typer.Option(
-        "--max-all-ins", help="Later seats fold after this many.", show_default="no limit"
+        "--small-blind",
+        metavar="BB",
+        help="The small blind.",
+        show_default="0.5 bb",
+        rich_help_panel=TABLE_PANEL,
     ),
 ]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -14,11 +15,12 @@ from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
 from gpueq.files.frames import TableSource
 from gpueq.lists import Numbers, read_list
-from gpueq.numbers import as_number, as_whole
+from gpueq.numbers import as_whole
 from gpueq.pushfold.audit.range_rows import read_chart
 from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.request import read_rules, takes_rules
+from gpueq.pushfold.game.rules import Rules
 from gpueq.pushfold.game.spot import Spot, spots_called
-from gpueq.pushfold.packs.charts import spot_rules
 from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
 from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
 from gpueq.pushfold.solvers.options import SolverOptions
@@ -61,7 +63,7 @@ class SpotAudit:
     spot: int
     name: str
     description: str
-    big_blind_worth: float  # in the EVs' unit: 1, or with payouts the prizes over all the chips
+    big_blind_worth: float  # in the EVs' unit: all that is still at stake, over all the chips
     method: str
     backend: str
     deals: int
@@ -75,16 +77,11 @@ class Audit:
     spots: tuple[SpotAudit, ...]
 
 
+@takes_rules
 def audit(
     chart: Pack | TableSource,
     *,
     stacks: Numbers = (),
-    ante: float = 0,
-    bb_ante: float = 0,
-    small_blind: float | None = None,
-    ante_first: bool = False,
-    payouts: Numbers = (),
-    max_all_ins: int | None = None,
     spots: int | str | Sequence[int | str] | None = None,
     pure: bool = False,
     deals: int | None = None,
@@ -92,21 +89,21 @@ def audit(
     backend: str = "auto",
     threads: int | None = None,
     progress: bool = False,
+    **rules: Unpack[Rules],
 ) -> Audit:
     """Audit a pack, a pack's folder, or a table with the columns `seat`, `facing` and `range`.
 
-    A table's spot comes from `stacks` and the rules after it, and decisions that it leaves out are
+    A table's spot comes from `stacks` and the rules, and decisions that it leaves out are
     solved. `spots` picks spots by number or name. `pure` rounds mixed hands first. `deals`
     defaults to twice what a spot was solved on.
     """
     stacks, seed = read_list(stacks, "stacks"), as_whole(seed, "seed")
-    ante, bb_ante = as_number(ante, "ante"), as_number(bb_ante, "big-blind ante")
     if deals is not None and (deals := as_whole(deals, "deals")) < _FEWEST_DEALS:
         raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")
-    rules = spot_rules(small_blind, ante_first, payouts, max_all_ins)
+    given = read_rules(rules)
     pack, solved_on = None, {}
     if isinstance(chart, Pack) or (isinstance(chart, str | PathLike) and Path(chart).is_dir()):
-        if stacks or ante or bb_ante or any(rules.values()) or small_blind is not None:
+        if stacks or given:
             raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
         pack = chart if isinstance(chart, Pack) else read_pack(chart)
         numbered = spots_of(pack)
@@ -114,7 +111,7 @@ def audit(
             zip(*pack.summary.select(["spot", "deals"]).to_pydict().values(), strict=True)
         )
     else:
-        numbered = read_chart(chart, stacks, rules | {"ante": ante, "bb_ante": bb_ante})
+        numbered = read_chart(chart, stacks, given)
 
     wanted = [] if spots is None else np.ravel(np.array(spots, object)).tolist()
     chosen = {n: numbered[n] for each in wanted for n in spots_called(numbered, each)} or numbered

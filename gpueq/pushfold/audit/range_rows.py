@@ -9,9 +9,10 @@ from gpueq.files.frames import TableSource
 from gpueq.files.reader import Row, open_table
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.locks import lock_for, read_frequencies, with_locks
+from gpueq.pushfold.game.request import make_spot, overruled
 from gpueq.pushfold.game.seats import parse_seat
 from gpueq.pushfold.game.spot import Lock, Spot
-from gpueq.pushfold.packs.spots_file import SPOT_COLUMNS, spot_of_row, warn_of_unused
+from gpueq.pushfold.packs.spots_file import SPOT_COLUMNS, SpotRows
 
 MOST_CHART_ROWS = 1_000_000
 # An export describes its rows with these too. They follow from the other columns.
@@ -32,11 +33,12 @@ def read_chart(
             "--players 6 --stack 10, or --stacks 10,20,15"
         )
     if stacks:
-        Spot(tuple(stacks), **rules)  # A bad option is no fault of the first row.
+        make_spot(stacks, overruled(rules, {}))  # A bad option is no fault of the first row.
+    reader = SpotRows(path, rules)
     charts: dict[tuple[str, Spot], tuple[Decisions, list[Lock]]] = {}
     for row in table.rows(most=MOST_CHART_ROWS):
         with row.blamed():
-            spot = spot_of_row(row, stacks, rules)
+            spot = reader.spot(row, stacks)
             if stacks:
                 _check_description(row, spot)
             key = row.text("spot"), spot
@@ -46,7 +48,7 @@ def read_chart(
             frequencies = read_frequencies(row.range_text("range"))
             locks.append(lock_for(decisions, row.text("seat"), row.text("facing"), frequencies))
     spots = [with_locks(decisions.spot, locks) for decisions, locks in charts.values()]
-    warn_of_unused(rules, spots)
+    reader.warn_of_unused()
     own = [int(label) for label, _ in charts if label.isdecimal() and len(label) < 10]
     numbers = own if len(set(own)) == len(spots) else range(1, len(spots) + 1)
     return dict(zip(numbers, spots, strict=True))

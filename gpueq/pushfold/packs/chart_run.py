@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,9 +15,19 @@ from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError, warn
 from gpueq.files.parquet import Provenance, find_provenance, parquet_writer
 from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.rules import rules_of
 from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.packs.migration import current_shard
 from gpueq.pushfold.packs.pack import KIND, STRATEGY_FILE, SUMMARY_FILE, Pack, read_pack
-from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY, numbered, solution_rows
+from gpueq.pushfold.packs.rows import (
+    CONVENTIONS,
+    FIRST_RULES,
+    LATER_RULES,
+    STRATEGY,
+    SUMMARY,
+    numbered,
+    solution_rows,
+)
 from gpueq.pushfold.packs.spots_file import MOST_SPOTS
 from gpueq.pushfold.solvers.choice import solve_spots
 from gpueq.pushfold.solvers.heads_up import TARGET_MBB
@@ -55,7 +65,7 @@ class ChartRun:
         check_spot_count(len(self.spots))
         for spot in self.spots:
             # Every strategy would be an equilibrium, and the chart would show the first guess.
-            if spot.payouts[: spot.players] == spot.payouts[:1] * spot.players != ():
+            if spot.nothing_at_stake:
                 raise InputError(f"every player gets the same prize, so no play matters: {spot}")
 
     def estimate(self) -> Estimate:
@@ -121,7 +131,8 @@ class ChartRun:
         """Write the strategy a shard at a time, and return the summary."""
         summaries = []
         for first, spots, shard in self._groups:
-            summary, strategy = (numbered(table, first, spots) for table in load(shard.key))
+            tables = current_shard(*load(shard.key))
+            summary, strategy = (numbered(table, first, spots) for table in tables)
             summaries.append(summary)
             if len(strategy):
                 writer.write_table(strategy)
@@ -183,8 +194,14 @@ def _grouped(spots: Sequence[Spot]) -> Iterator[tuple[int, list[Spot]]]:
 
 
 def _key(spots: list[Spot]) -> str:
-    fields = [list(asdict(replace(spot, name="")).values()) for spot in spots]
-    return hashlib.sha256(repr(fields).encode()).hexdigest()[:20]
+    return hashlib.sha256(repr(list(map(_identity, spots))).encode()).hexdigest()[:20]
+
+
+def _identity(spot: Spot) -> list[object]:
+    """All of a spot but its name. Shards of format 1 are named by this list, up to the locks."""
+    first = [spot.stacks, *(getattr(spot, name) for name in FIRST_RULES), "", spot.locks]
+    rules = rules_of(spot)
+    return first + [(name, rules[name]) for name in LATER_RULES if rules[name] is not None]
 
 
 def _solve(spots: list[Spot], options: SolverOptions, backend: Backend) -> list[pa.Table]:

@@ -21,8 +21,10 @@ from gpueq.files.parquet import (
 )
 from gpueq.numbers import as_whole
 from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.rules import SPOT_RULES
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.keyed import by_spot, conformed, strategy_in_order, summary_in_order
+from gpueq.pushfold.packs.migration import current_summary
 from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY
 
 KIND = "charts"
@@ -112,7 +114,7 @@ def read_pack(folder: str | PathLike[str]) -> Pack:
             refuse_mixed(folder, SUMMARY_FILE, of_summary, STRATEGY_FILE, of_strategy)
     # pandas and Polars drop the metadata when they save a file again.
     provenance = of_summary or of_strategy or Provenance(KIND, {}, [], conventions=CONVENTIONS)
-    summary = conformed(summary, SUMMARY, SUMMARY_FILE)
+    summary = conformed(current_summary(summary), SUMMARY, SUMMARY_FILE)
     spots = len(provenance.request.get("spots") or summary["spot"].unique())
     summary = summary_in_order(summary, spots, SUMMARY_FILE)
     return Pack(summary, paths[1].resolve(), provenance)
@@ -137,14 +139,6 @@ def by_node(pack: Pack, number: int) -> Floats:
 
 
 def _spot_of(seats: list[dict[str, Any]]) -> Spot:
-    row = seats[0]
-    return Spot(
-        tuple(seat["stack_bb"] for seat in seats),
-        row["ante_bb"],
-        row["bb_ante_bb"],
-        row["small_blind_bb"],
-        row["ante_first"],
-        row["max_all_ins"],
-        row["name"],
-        payouts=tuple(row["payouts"] or ()),
-    )
+    cells = {name: seats[0][rule.column or name] for name, rule in SPOT_RULES.items()}
+    rules = {name: cell for name, cell in cells.items() if cell is not None}
+    return Spot(tuple(seat["stack_bb"] for seat in seats), name=seats[0]["name"], **rules)

@@ -7,10 +7,20 @@ import numpy as np
 import pyarrow as pa
 
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
+from gpueq.pushfold.game.rules import SPOT_RULES, Kind, rules_of
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers.solution import Solution
 
 _INTEGER, _NUMBER, _TEXT = pa.int32(), pa.float64(), pa.string()
+_RULE_TYPES = {
+    Kind.NUMBER: _NUMBER,
+    Kind.WHOLE: _INTEGER,
+    Kind.FLAG: pa.bool_(),
+    Kind.LIST: pa.list_(_NUMBER),
+}
+# The rules of format 1 keep their columns' places, and any other gets a column after them.
+FIRST_RULES = ("ante", "bb_ante", "small_blind", "ante_first", "payouts", "max_all_ins")
+LATER_RULES = tuple(name for name in SPOT_RULES if name not in FIRST_RULES)
 _SEAT = [
     ("players", _INTEGER),
     ("seat", _TEXT),
@@ -36,6 +46,7 @@ SUMMARY = pa.schema(
         ("backend", _TEXT),
         ("deals", pa.int64()),
         ("converged", pa.bool_()),
+        *((name, _RULE_TYPES[SPOT_RULES[name].kind]) for name in LATER_RULES),
     ]
 )
 STRATEGY = pa.schema(
@@ -58,7 +69,13 @@ CONVENTIONS = {
     "stacks": "in big blinds, before blinds and antes are posted",
     "actions": "fold or all in; a deeper stack that calls goes all in too",
     "ev": "a seat's net result from before posting: in big blinds, or with payouts the change in "
-    "Malmuth-Harville prize equity",
+    "Malmuth-Harville prize equity; bounties count in the same unit, and rake is taken off",
+    "field": "the stacks at the other tables, in big blinds; or players_left and average_stack, "
+    "for all the tables, with the other stacks spread log-normally",
+    "bounties": "the whole bounty on each head; bounty_cash of it is paid at a knockout, and each "
+    "stack is worth its share of the chips times all the bounties still on living heads",
+    "rake": "the share taken from the called part of a pot that is shown down, up to rake_cap big "
+    "blinds",
     "exploitability": "the most a seat gains per hand dealt by changing its own unlocked play",
     "margin": "half-width of a 95% interval; 0 if exact",
     "bb_ante": "dead money in the main pot; a short big blind posts the blind first, unless "
@@ -76,12 +93,7 @@ def solution_rows(
         "spot": number,
         "name": "",
         "players": spot.players,
-        "ante_bb": spot.ante,
-        "bb_ante_bb": spot.bb_ante,
-        "small_blind_bb": spot.small_blind,
-        "ante_first": spot.ante_first,
-        "payouts": spot.payouts or None,
-        "max_all_ins": spot.max_all_ins,
+        **{SPOT_RULES[name].column or name: value for name, value in rules_of(spot).items()},
         "method": solution.method,
         "backend": backend,
         "deals": solution.spot_deals,

@@ -1,42 +1,73 @@
 """Spots from the tables that users bring."""
 
 from collections.abc import Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from gpueq.errors import warn
 from gpueq.files.frames import TableSource
 from gpueq.files.reader import Row, open_table
-from gpueq.numbers import as_flag
+from gpueq.numbers import as_flag, as_whole
+from gpueq.pushfold.game.request import make_spot, overruled
+from gpueq.pushfold.game.rules import RULES, Kind, option_name
 from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.game.structure import read_structure
 
 MOST_SPOTS = 10_000
-SPOT_COLUMNS = ("name", "ante", "bb_ante", "small_blind", "ante_first", "payouts", "max_all_ins")
+SPOT_COLUMNS = ("name", *RULES)
 
 
 def read_spots(source: TableSource, rules: dict[str, Any]) -> list[Spot]:
-    """A spot a row. `rules` are the fields of a Spot that hold where a cell is empty."""
-    spots = []
+    """A spot a row. `rules`, as `read_rules` gives them, hold where a cell is empty."""
+    spots, reader = [], SpotRows(source, rules)
     for row in open_table(source, required=["stacks"], optional=SPOT_COLUMNS).rows(most=MOST_SPOTS):
         with row.blamed():
-            spots.append(spot_of_row(row, (), rules))
-    warn_of_unused(rules, spots)
+            spots.append(reader.spot(row))
+    reader.warn_of_unused()
     return spots
 
 
-def spot_of_row(row: Row, stacks: Sequence[float], rules: dict[str, Any]) -> Spot:
-    """The row's spot. Its cells overrule `rules`, and `stacks` stand in for a column of them."""
-    cells: dict[str, Any] = {name: row.number(name) for name in ("ante", "bb_ante", "small_blind")}
-    cells["payouts"] = tuple(row.numbers("payouts")) or None
-    cells["max_all_ins"] = row.number("max_all_ins")
-    if first := row.text("ante_first"):
-        cells["ante_first"] = as_flag(first, "ante_first")
-    given = {name: cell for name, cell in cells.items() if cell is not None}
-    depths = tuple(stacks or row.numbers("stacks", fewest=2))
-    return Spot(depths, name=row.text("name"), **(rules | given))
+class SpotRows:
+    """Reads the spot of each row of a table. A row's cells overrule the request's `rules`."""
 
+    def __init__(self, source: TableSource, rules: dict[str, Any]) -> None:
+        self._rules = rules
+        self._folder = Path(source).parent if isinstance(source, str | PathLike) else Path()
+        self._structure = cache(read_structure)
+        self._unused = dict.fromkeys(rules)
+        self._spots: dict[tuple[object, ...], Spot] = {}
 
-def warn_of_unused(rules: dict[str, Any], spots: Sequence[Spot]) -> None:
-    usual = Spot((1, 1))
-    for name, given in rules.items():
-        if spots and all(getattr(spot, name) != given for spot in (usual, *spots)):
-            warn(f"--{name.replace('_', '-')} has no effect: every row has its own {name}")
+    def spot(self, row: Row, stacks: Sequence[float] = ()) -> Spot:
+        """`stacks` stand in for a column of them."""
+        # A chart repeats its spot on every row, and a field may be thousands of stacks.
+        key = (*stacks, *(row.cells.get(name) for name in ("stacks", *SPOT_COLUMNS)), row.error)
+        if key not in self._spots:
+            cells = {name: self._cell(row, name) for name in RULES if row.text(name)}
+            rules = overruled(self._rules, cells)
+            for name in self._rules.keys() & rules.keys():
+                if rules[name] == self._rules[name]:
+                    self._unused.pop(name, None)
+            depths = stacks or row.numbers("stacks", fewest=2)
+            self._spots[key] = make_spot(depths, rules, row.text("name"))
+        return self._spots[key]
+
+    def warn_of_unused(self) -> None:
+        for name in self._unused:
+            why = f"every row has its own {name}"
+            if needs := RULES[name].needs:
+                why += f", or no {' or '.join(needs)}"
+            warn(f"{option_name(name)} has no effect: {why}")
+
+    def _cell(self, row: Row, name: str) -> Any:
+        match RULES[name].kind:
+            case Kind.FLAG:
+                return as_flag(row.text(name), name)
+            case Kind.WHOLE:
+                return as_whole(row.number(name), name)
+            case Kind.LIST:
+                return tuple(row.numbers(name))
+            case Kind.STRUCTURE:
+                return self._structure(self._folder / row.text(name).removeprefix("@"))
+        return row.number(name)

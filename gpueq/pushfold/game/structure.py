@@ -1,0 +1,174 @@
+"""A tournament's whole prize ladder, from a lobby's table or a HoldemResources structure file."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gpueq.errors import InputError
+from gpueq.files.cells import cell_text, decimal_mark
+from gpueq.files.reader import open_table
+from gpueq.numbers import as_number, parse_marked
+from gpueq.pushfold.game.icm import MOST_ICM_PLAYERS
+from gpueq.saved_text import read_text
+
+_MOST_ROWS = 100_000
+_PLACE_HEADING = re.compile(r"\b(places?|positions?|pos|ranks?|finish)\b", re.IGNORECASE)
+_PRIZE_HEADING = re.compile(r"\b(prizes?|payouts?|amount|awards?|winnings)\b", re.IGNORECASE)
+# Such as 4, 4., 4th, 1,001st or #4.
+_PLACE = r"#?([1-9]\d{0,2}(?:,\d{3})+(?=st|nd|rd|th)|\d{1,9})(?:\.0\b|st|nd|rd|th|\.|[º°])?"
+_PLACES = re.compile(rf"{_PLACE}(?:\s*(?:[-\u2013\u2014~]|to)\s*{_PLACE})?(?: places?)?", re.I)
+_LINE = re.compile(rf"(?P<places>{_PLACES.pattern})\s*[\s,;:|](?P<prize>.*)", re.IGNORECASE)
+_CURRENCY = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹₩₽]|(?<![A-Z])(?:USD|EUR|GBP|CAD|AUD)\b")
+_ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+
+
+class Structure(NamedTuple):
+    name: str  # the file's
+    prizes: tuple[float, ...]  # from first place down, as far as any field reaches
+    bounty_cash: float | None = None  # None unless the file says that it is a knockout
+
+
+class _Run(NamedTuple):
+    """Places that pay the same."""
+
+    first: int
+    last: int
+    prize: float
+
+
+def read_structure(path: Path) -> Structure:
+    text = read_text(path).strip()
+    if text.startswith(("{", "[")):
+        return _from_json(text, path.name)
+    rows = _rows(path, text)
+    decimal = decimal_mark((prize for _, _, prize, _ in rows), rows[0][3])
+    runs = []
+    for number, places, prize, _ in rows:
+        try:
+            runs.append(_Run(*_places(places), _prize(prize, decimal)))
+        except InputError as error:
+            raise InputError(f"{path.name}, row {number}: {error}") from None
+    return Structure(path.name, _ladder(runs, path.name))
+
+
+def _rows(path: Path, text: str) -> list[tuple[int, str, str, str]]:
+    """Each row's number, places, prize and usual decimal mark: from a table, or pasted lines."""
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line.replace('"', "")) for number, line in lines if line.strip(' ,;"')]
+    for at, (_, line) in enumerate(lines[:10]):
+        place, prize = _PLACE_HEADING.search(line), _PRIZE_HEADING.search(line)
+        if not (place and prize):
+            continue
+        if re.search(r"[,;\t|]", line):
+            cells = [cell.strip() for cell in re.split(r"[,;\t|]", line)]
+            place_column = next(cell for cell in cells if place[0] in cell)
+            prize_column = next(cell for cell in cells if prize[0] in cell)
+            table = open_table(path, required=[place_column, prize_column], carry_others=True)
+            rows = []
+            for row in table.rows(most=_MOST_ROWS):
+                with row.blamed():
+                    texts = row.text(place_column), row.text(prize_column)
+                rows.append((row.row_number, *texts, row.decimal))
+            return rows
+        lines = lines[at + 1 :]
+        break
+    if not 1 <= len(lines) <= _MOST_ROWS:
+        raise InputError(f"{path.name} has {len(lines):,} rows, and a ladder 1 to {_MOST_ROWS:,}")
+    rows = []
+    for number, line in lines:
+        if not (parts := _LINE.fullmatch(line[:200])):
+            raise InputError(
+                f"{path.name}, row {number}: {line[:40]!r} is not a place and its prize, such as "
+                "'4th-6th $280'; a table needs the headings place and prize"
+            )
+        usual = "," if ";" in line else "."
+        rows.append((number, parts["places"], cell_text(parts["prize"].strip(" \t,;:|")), usual))
+    return rows
+
+
+def _places(text: str) -> tuple[int, int]:
+    if not (places := _PLACES.fullmatch(text)):
+        raise InputError(
+            f"{text[:40]!r} is not a place such as 4, 4th or 4-6; "
+            "if a spreadsheet made a date of it, write 4th-6th"
+        )
+    first, last = (int(place.replace(",", "")) for place in (places[1], places[2] or places[1]))
+    if not 1 <= first <= last:
+        raise InputError(f"{text!r} is not a run of places: they count from 1, the better first")
+    return first, last
+
+
+def _prize(text: str, decimal: str) -> float:
+    amount = _CURRENCY.sub("", text).strip()
+    # Money has no third decimal, so $1,250 and 1.250 € both group thousands.
+    grouped = _ONE_GROUP.fullmatch(amount)
+    if grouped and (amount != text or decimal not in (grouped[1], "")):
+        amount = amount.replace(grouped[1], "")
+    if not amount:
+        raise InputError("the prize is missing")
+    if amount.endswith("%"):
+        return parse_marked(amount[:-1].rstrip(), decimal)  # 50% is 50 of a pool of 100.
+    return parse_marked(amount, decimal)
+
+
+def _ladder(runs: list[_Run], file: str) -> tuple[float, ...]:
+    prizes: list[float] = []
+    placed = 0
+    for first, last, prize in sorted(runs):
+        if first <= placed:
+            raise InputError(f"{file} gives place {first:,} twice")
+        if first > placed + 1:
+            raise InputError(
+                f"{file} has no prize for place {placed + 1:,}: write equal prizes as a run, 4-6"
+            )
+        if prize < 0:
+            raise InputError(f"{file}: the prize for place {first:,} is {prize:g}, less than 0")
+        prizes += [prize] * (min(last, MOST_ICM_PLAYERS) - len(prizes))
+        placed = last
+    return tuple(prizes)
+
+
+def _from_json(text: str, file: str) -> Structure:
+    """A key is the first place of a run of equal prizes, and the last key is the last one paid."""
+    try:
+        found = list(_structures(json.loads(text)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not whole JSON: {error}") from None
+    if not found:
+        raise InputError(f"{file} is JSON, but holds no structure with prizes")
+    if len(found) > 1:
+        names = ", ".join(repr(str(each.get("name"))[:40]) for each in found[:3])
+        raise InputError(f"{file} holds {len(found):,} structures, such as {names}: export one")
+    prizes = found[0]["prizes"]
+    if not isinstance(prizes, dict) or not all(re.fullmatch("[1-9][0-9]{0,8}", p) for p in prizes):
+        raise InputError(f'{file}: write the prizes by place, as in {{"1": 370, "2": 310}}')
+    firsts = sorted(map(int, prizes))
+    lasts = [first - 1 for first in firsts[1:]] + firsts[-1:]
+    runs = [
+        _Run(first, last, as_number(prizes[str(first)], f"{file}: the prize for place {first}"))
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return Structure(file, _ladder(runs, file), _bounty_cash(found[0], file))
+
+
+def _structures(value: Any) -> Iterator[dict[str, Any]]:
+    """Those in any folder of the file."""
+    if isinstance(value, dict) and value.get("prizes"):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _structures(inner)
+
+
+def _bounty_cash(structure: dict[str, Any], file: str) -> float | None:
+    kind = str(structure.get("bountyType"))
+    if kind.upper() == "PKO":
+        share = as_number(structure.get("progressiveFactor", 0.5), f"{file}: progressiveFactor")
+        if not 0 <= share <= 1:
+            raise InputError(f"{file}: progressiveFactor is a share from 0 to 1, not {share:g}")
+        return share
+    if kind.upper() not in ("KO", "NONE", ""):
+        raise InputError(f"{file}: the bountyType is None, KO or PKO, not {kind[:40]!r}")
+    return 1.0 if kind.upper() == "KO" else None

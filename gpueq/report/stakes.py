@@ -1,0 +1,73 @@
+"""What a spot is played for, in words: its prizes, other tables, bounties and rake."""
+
+from itertools import groupby
+
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.game.standings import Standings, stakes_in_brief
+from gpueq.text import counted
+
+# A caption has room for so many runs of equal prizes. A pack's summary has them all.
+_MOST_RUNS = 12
+
+
+def stakes_phrases(spot: Spot) -> list[str]:
+    """For a title, such as `payouts 50/30/20` and `rake 5%`. Plain chip EV has none."""
+    return stakes_in_brief(spot) + ([spot.rake_text] if spot.rake else [])
+
+
+def stakes_sentences(spot: Spot) -> list[str]:
+    """For a caption: what the EVs count, and all that they assume."""
+    value = "Chip EV, in big blinds."
+    if spot.payouts:
+        value = f"ICM for payouts {_ladder(spot.payouts, spot.all_players)}, in their unit."
+    sentences = [value, *field_sentences(spot, " bb")]
+    sentences += bounty_sentences(spot, "" if spot.payouts else " bb")
+    if spot.rake:
+        sentences.append(f"A pot that is shown down pays {spot.rake_text}, on its called part.")
+    return sentences
+
+
+def field_sentences(standings: Standings, unit: str) -> list[str]:
+    """One on the other tables, if there are any. `unit` follows a stack."""
+    if not (others := standings.other_stacks):
+        return []
+    average = standings.all_chips / standings.all_players
+    spread = "spread log-normally around that"
+    if standings.field:
+        span = " to ".join(dict.fromkeys(f"{stack:,.8g}" for stack in (min(others), max(others))))
+        spread = f"as listed ({span}{unit})"
+    return [
+        f"{standings.all_players:,} players are left, averaging {round(average, 2):,.10g}{unit}, "
+        f"with {counted(len(others), 'stack')} at other tables {spread}."
+    ]
+
+
+def bounty_sentences(standings: Standings, unit: str) -> list[str]:
+    """One on the bounties, if there are any. `unit` follows a bounty."""
+    if not (bounties := standings.bounties):
+        return []
+    here = f"{bounties[0]:,.10g}{unit} on each head"
+    if len(set(bounties)) > 1:
+        here = f"{sum(bounties):,.10g}{unit} in all"
+        if len(bounties) <= _MOST_RUNS:
+            here = "/".join(f"{bounty:,.10g}" for bounty in bounties) + unit
+    if standings.field_bounties is not None:
+        here += f" here and {round(standings.field_bounties, 2):,.10g}{unit} at the other tables"
+    paid = "a knockout pays all of one at once"
+    if standings.bounty_cash < 1:
+        share = f"{100 * standings.bounty_cash:.6g}%"
+        paid = f"a knockout pays {share} at once, and the rest moves to the winner's head"
+    return [f"Bounties are {here}; {paid}."]
+
+
+def _ladder(payouts: tuple[float, ...], players: int) -> str:
+    """Such as `370/310/280x3`. A long one keeps its top, and its end, where the next jump is."""
+    runs = []
+    for prize, equal in groupby(payouts[:players]):
+        count = len(list(equal))
+        runs += [f"{prize:,.10g}x{count}"] if count > 2 else [f"{prize:,.10g}"] * count
+    if len(runs) <= _MOST_RUNS:
+        return "/".join(runs)
+    ends = [*runs[: _MOST_RUNS // 2], "...", *runs[-2:]]
+    paid = counted(sum(prize > 0 for prize in payouts), "place")
+    return f"{'/'.join(ends)} ({paid}, {round(sum(payouts), 2):,.10g} in all)"
