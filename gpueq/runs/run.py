@@ -31,6 +31,16 @@ from gpueq.runs.manifest import Manifest
 from gpueq.runs.store import Store, shard_name
 
 
+def encode_shard(tables: Sequence[pa.Table]) -> bytes:
+    """A shard's file. Any thread may make it, which leaves the run's own only the writing."""
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    sink = pa.BufferOutputStream()
+    for table in tables:
+        with pa.ipc.new_stream(sink, table.schema, options=options) as stream:
+            stream.write_table(table)
+    return bytes(sink.getvalue())
+
+
 class Run(ABC):
     """What runs share, whether they make a folder or one file. Use it from one thread."""
 
@@ -103,25 +113,25 @@ class Run(ABC):
         store = self._store_with(shard_name(key))
         return store is not None and store.is_whole(shard_name(key))
 
-    def save_shard(self, key: str, tables: Sequence[pa.Table]) -> None:
-        """Keep a shard's result. A key must be usable as a file's name."""
-        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-        with self._write(shard_name(key)) as draft, pa.OSFile(str(draft), "wb") as file:
-            for table in tables:
-                with pa.ipc.new_stream(file, table.schema, options=options) as stream:
-                    stream.write_table(table)
+    def save_shard(self, key: str, tables: Sequence[pa.Table] | bytes) -> None:
+        """Keep a shard's tables, or what `encode_shard` made of them. A key must suit a file."""
+        content = tables if isinstance(tables, bytes) else encode_shard(tables)
+        self.save_file(shard_name(key), content)
 
-    def load_shard(self, key: str) -> list[pa.Table]:
+    def load_shard(self, key: str, first: int = 0) -> list[pa.Table]:
+        """A shard's tables from number `first` on. Those before it are not even unpacked."""
         store = self._store_with(shard_name(key))
         assert store is not None, "only a shard that the run has can be loaded"
         source = pa.BufferReader(store.path(shard_name(key)).read_bytes())
+        for _ in range(first):
+            list(pa.ipc.MessageReader.open_stream(source))
         tables = []
         while source.tell() < source.size():
             tables.append(pa.ipc.open_stream(source).read_all())
         return tables
 
     def save_file(self, name: str, content: bytes) -> None:
-        """Write an output file that a shard has encoded."""
+        """Write a file that a shard has encoded."""
         with self._write(name) as draft:
             draft.write_bytes(content)
 

@@ -22,6 +22,7 @@ from gpueq.numbers import as_whole
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.manifest import INPUT_DIGEST
 from gpueq.runs.outputs import FileRun
+from gpueq.runs.run import encode_shard
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 from gpueq.showdown.job import MOST_PLAYERS, Job
@@ -143,7 +144,7 @@ class BatchRun:
             return 1e-5
         return chosen.costs[chosen.algorithm] + (1e-5 if job.most_deals == 1 else 3e-4)
 
-    def _shards(self, keys: list[str]) -> Iterator[Shard[list[pa.Table]]]:
+    def _shards(self, keys: list[str]) -> Iterator[Shard[bytes]]:
         """Adds each one's key to `keys`. A shard's cost is its rows."""
         for rows in self._table.batches():
             *players, boards, dead = map(rows.range_texts, (*self._players, "board", "dead"))
@@ -160,7 +161,7 @@ class BatchRun:
         run, schema = self._run, pa.schema([*self._table.schema, *self._added])
         backends, warnings = set(), _RowWarnings()
         for key in keys:
-            _, made, noted = run.load_shard(key)
+            made, noted = run.load_shard(key, first=1)
             backends.add(made["backend"][0].as_py())
             warnings.add(noted)
         provenance = Provenance(
@@ -223,8 +224,8 @@ def _answer(
     errors: dict[int, str],
     options: Options,
     backend: Backend,
-) -> list[pa.Table]:
-    """The rows with their answers, the backend's name, and the rows' warnings."""
+) -> bytes:
+    """A shard of three tables: the rows with their answers, the backend's name, and warnings."""
     answers = answer_all(jobs, errors, options, backend)
     messages: list[str | None] = [None] * len(data)
     for row, error in answers.errors.items():
@@ -243,11 +244,12 @@ def _answer(
         for row, warnings in answers.warnings.items()
         for warning in dict.fromkeys(warnings)
     ]
-    return [
+    tables = [
         pa.Table.from_arrays(columns, schema=schema),
         pa.table({"backend": [backend.name]}),
         pa.Table.from_pylist(noted, _WARNINGS),
     ]
+    return encode_shard(tables)
 
 
 def _summary(output: Path) -> Batch:

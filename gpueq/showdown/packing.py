@@ -9,6 +9,7 @@ import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.contract import FIRST_CATEGORY, POT, SHARE, TIE, WIN, Backend, Runouts
+from gpueq.cards.columns import plain_masks
 from gpueq.cards.combos import COMBO_INDEX, COMBO_MASK
 from gpueq.cards.deck import mask_of, parse_cards
 from gpueq.errors import InputError
@@ -90,14 +91,14 @@ def answer_all(jobs: Jobs, errors: dict[int, str], options: Options, backend: Ba
 
 def have_ranges(jobs: Jobs) -> Bools:
     """Which jobs are more than plain hands, and so may be slow."""
-    slow: Bools = np.any([_read(column, _combo) == _UNKNOWN for column in jobs.players], axis=0)
+    slow: Bools = np.any([_combos(column) == _UNKNOWN for column in jobs.players], axis=0)
     return slow
 
 
 def _answer_known_hands(jobs: Jobs, waiting: Bools, answers: Answers, backend: Backend) -> Bools:
     """Sound jobs of plain hands, which the planner always counts, column-wise. Returns which."""
-    hands = np.array([_read(column, _combo) for column in jobs.players]).T
-    boards, dead = (_read(column, _mask) for column in (jobs.boards, jobs.dead))
+    hands = np.array([_combos(column) for column in jobs.players]).T
+    boards, dead = _masks(jobs.boards), _masks(jobs.dead)
     players = (hands >= 0).sum(axis=1)
     held = np.bitwise_or.reduce(COMBO_MASK[hands] * (hands >= 0), axis=1)
     board_cards, dead_cards = (np.bitwise_count(cards).astype(np.int64) for cards in (boards, dead))
@@ -110,14 +111,16 @@ def _answer_known_hands(jobs: Jobs, waiting: Bools, answers: Answers, backend: B
         & (np.bitwise_count(held | boards | dead) == 2 * players + board_cards + dead_cards)
         & (2 * players + 5 + dead_cards <= 52)
     )
-    launches = np.stack([players, board_cards, dead * (boards == 0)], axis=1)
-    for launch in np.unique(launches[known], axis=0).tolist():
-        rows = np.flatnonzero(known & (launches == launch).all(axis=1))
-        dealt = hands[rows, : launch[0]]
-        if launch[1]:
+    # Jobs share a launch if they agree in players and board cards, and before the flop in the dead.
+    launches = np.where(boards == 0, dead, 0) << 8 | board_cards << 4 | players
+    for launch in np.unique(launches[known]).tolist():
+        rows = np.flatnonzero(known & (launches == launch))
+        first = rows[0]
+        dealt = hands[rows, : players[first]]
+        if boards[first]:
             answers.record(rows, backend.runouts(Runouts(dealt, boards[rows], dead[rows])))
         else:
-            answers.record(rows, known_matchups(dealt, launch[2], backend))
+            answers.record(rows, known_matchups(dealt, int(dead[first]), backend))
     return known
 
 
@@ -132,15 +135,33 @@ def _answer_packed(pack: list[tuple[int, Job, Ints]], answers: Answers, backend:
     answers.record(list(rows), np.array(list(sums)))
 
 
-def _read(column: Sequence[str], read: Callable[[str], int]) -> Ints:
+def _combos(column: Sequence[str]) -> Ints:
+    masks, plain = plain_masks(column)
+    is_hand = plain & (np.bitwise_count(masks) == 2)
+    combos, held = np.full(len(column), _ABSENT), masks[is_hand]
+    lowest = held & -held
+    combos[is_hand] = COMBO_INDEX[np.bitwise_count(lowest - 1), np.bitwise_count(held - lowest - 1)]
+    _read_singly(column, ~is_hand & ~(plain & (masks == 0)), _combo, combos)
+    return combos
+
+
+def _masks(column: Sequence[str]) -> Ints:
+    masks, plain = plain_masks(column)
+    _read_singly(column, ~plain, _mask, masks)
+    return masks
+
+
+def _read_singly(
+    column: Sequence[str], rows: Bools, read: Callable[[str], int], into: Ints
+) -> None:
     """Each distinct text is read once. What cannot be read is left for the job's own error."""
-    values = {}
-    for text in set(column):
+    texts, values = [column[row] for row in np.flatnonzero(rows).tolist()], {}
+    for text in set(texts):
         try:
             values[text] = read(text)
         except InputError:
             values[text] = _UNKNOWN
-    return np.fromiter(map(values.__getitem__, column), np.int64, len(column))
+    into[rows] = [values[text] for text in texts]
 
 
 def _combo(text: str) -> int:
