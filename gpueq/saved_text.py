@@ -1,14 +1,17 @@
 """The text of a file that a user saved, and `@FILE`, which stands for it in a list or a range."""
 
+import io
 import stat
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
-import charset_normalizer
+from charset_normalizer import from_bytes
 
 from gpueq.errors import InputError, warn
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_BLOCK = 1 << 20
 # Far more than the longest list or range needs, and still quick to refuse.
 LARGEST_FILE = 4_000_000
 _OTHER_FORMATS = {
@@ -35,7 +38,7 @@ def read_text(path: Path, most_bytes: int = LARGEST_FILE) -> str:
     content = first_bytes(path, most_bytes + 1)
     if len(content) > most_bytes:
         raise InputError(f"{path.name} is larger than the limit of {most_bytes:,} bytes")
-    text = content.decode(encoding_of(content, path.name))
+    text = content.decode(encoding_of(io.BytesIO(content), path.name), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
 
 
@@ -57,14 +60,20 @@ def first_bytes(path: Path, count: int) -> bytes:
     return content
 
 
-def encoding_of(content: bytes, name: str) -> str:
-    """Which of ENCODINGS the bytes are in. `name` is the file's, for messages."""
-    # Ranges look like noise beside prose, so no amount of noise may rule an encoding out.
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=100.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError(f"{name} is not text in an encoding that gpueq knows: save it as UTF-8")
-    if match.encoding == "cp1252" and not content.isascii():
+def encoding_of(file: IO[bytes], name: str) -> str:
+    """The encoding of a file that can seek, which is then at its start. `name` is for messages."""
+    blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
+    sample = next((block for block in blocks if b"\0" in block or not block.isascii()), b"")
+    file.seek(0)
+    if len(sample) == 2 * _BLOCK and b"\0" not in sample:
+        sample = sample.rstrip(bytes(range(128, 256)))  # It may end inside a character.
+    allowed, sample = (_WIDE, sample[:_BLOCK]) if b"\0" in sample else (_NARROW, sample)
+    # The library ranks its readings as prose, which ranges and suit signs are not.
+    readings = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    if not readings:
+        raise InputError(f"{name} is binary, or text in an unknown encoding: save it as UTF-8")
+    # So take the one with the most plain ASCII, and on a tie UTF-8, whose name sorts last.
+    best = max(readings, key=lambda r: (len(str(r).encode("ascii", "ignore")), r.encoding))
+    if best.encoding == "cp1252":
         warn(f"{name} is not UTF-8, so it is read as Western text (Windows-1252)")
-    return match.encoding
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding

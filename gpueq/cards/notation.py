@@ -3,7 +3,8 @@
     22+, A2s+, 77-99, KTo-KQo, AhKh, 15%        terms, between commas, semicolons or spaces
     AKs:0.5  AKs@50  0.5(AKs)  [50]AKs[/50]     four ways to write a weight
 
-A hand that is given two weights keeps the last, with a warning.
+A hand that is given two weights keeps the last, with a warning. `@FILE` is the range in that
+file, and `dialects.py` has the forms that only one tool writes.
 """
 
 import re
@@ -16,12 +17,16 @@ import numpy as np
 from gpueq.arrays import Bools
 from gpueq.cards.combos import COMBO_NAMES, COMBOS
 from gpueq.cards.deck import SUIT_SYMBOLS
+from gpueq.cards.dialects import translated
 from gpueq.cards.ranges import Range
 from gpueq.cards.terms import TermError, read_term
 from gpueq.errors import InputError, warn
+from gpueq.saved_text import named_file, read_text
 
 # Every combo with a nine-digit weight of its own takes 40,000 characters.
 LONGEST_RANGE = 200_000
+# Solvers add up rounded frequencies, which can take a weight as far over 1 as this.
+_ROUNDED_ONE = Decimal("1.02")
 
 _SINGLE_COMBOS = {
     text: combo for combo, name in enumerate(COMBO_NAMES) for text in (name, name[2:] + name[:2])
@@ -83,17 +88,25 @@ def parse_quietly(text: str) -> tuple[Range, tuple[str, ...]]:
     combo = _SINGLE_COMBOS.get(text)
     if combo is not None:
         return _single_combo(combo), ()
-    if len(text) > LONGEST_RANGE:
-        raise InputError(
-            f"a range has at most {LONGEST_RANGE:,} characters, and this one has {len(text):,}"
-        )
-    hands, warnings, _ = _parse(text)
+    hands, warnings, _ = _parse(_whole_text(text))
     return hands, warnings
 
 
 def uses_ranking(text: str) -> bool:
     """Whether a range that parses has a share such as `15%`, other than a label."""
-    return _parse(text).ranked
+    return _parse(_whole_text(text)).ranked
+
+
+def _whole_text(text: str) -> str:
+    if path := named_file(text):
+        text = read_text(path)
+        if not text.strip():
+            raise InputError(f"{path} is empty: for the empty range, write none")
+    if len(text) > LONGEST_RANGE:
+        raise InputError(
+            f"a range has at most {LONGEST_RANGE:,} characters, and this one has {len(text):,}"
+        )
+    return text
 
 
 @cache
@@ -107,6 +120,8 @@ def _single_combo(combo: int) -> Range:
 def _parse(text: str) -> _Parsed:
     if not text.isascii():
         text = text.translate(_PLAIN_CHARACTERS)
+    warnings: list[str] = []
+    text = translated(text, warnings)
     if cards := _TWO_CARDS.fullmatch(text):
         text = cards[1] + cards[2]
     if comma := _DECIMAL_COMMA.search(text):
@@ -117,7 +132,6 @@ def _parse(text: str) -> _Parsed:
     if "- " in text and (span := _SPLIT_SPAN.search(text)):
         joined = span[0].replace(" ", "")
         raise _error(span[0], f"write {joined!r} for a span, or put a comma between two terms")
-    warnings: list[str] = []
     parts = _parts(text, warnings)
     label = _LABEL.fullmatch(parts[0].token) if len(parts) > 1 and parts[0].weight == 1 else None
     parts = parts[1:] if label else parts
@@ -134,6 +148,7 @@ def _parse(text: str) -> _Parsed:
 def _parts(text: str, warnings: list[str]) -> list[_Part]:
     parts: list[_Part] = []
     groups: list[tuple[str, float | None]] = []  # each open bracket, and the weight inside it
+    rounded_over: list[str] = []
     for token, bracket, end, factor, term, sign, number in _TOKEN.findall(text):
         outer = groups[-1][1] if groups else None
         try:
@@ -142,6 +157,9 @@ def _parts(text: str, warnings: list[str]) -> list[_Part]:
                 if outer is not None:
                     raise TermError(f"it is inside {groups[-1][0]!r}; give each hand one weight")
                 weight = _weight(bracket or factor or number, percent=bool(bracket) or sign == "@")
+                if weight > 1:
+                    weight = 1.0
+                    rounded_over.append(token)
             if term:
                 combos, warning = read_term(term.lower().replace(" ", ""))
                 parts.append(_Part(token, combos, 1.0 if weight is None else weight, "%" in term))
@@ -159,6 +177,9 @@ def _parts(text: str, warnings: list[str]) -> list[_Part]:
             raise _error(token, str(error)) from None
     if groups:
         raise _error(groups[-1][0], f"it is never closed; add {_closing(groups[-1][0])!r}")
+    if rounded_over:
+        more = f" (as do {len(rounded_over) - 1} more terms)" if len(rounded_over) > 1 else ""
+        warnings.append(f"{rounded_over[0]!r} has a weight just over 1{more}, which counts as 1")
     return parts
 
 
@@ -168,11 +189,11 @@ def _weight(text: str, *, percent: bool) -> float:
         raise TermError("a weight is a number from 0 to 1, as in 'AKs:0.5'")
     number = Decimal(match[1])
     if percent or match[2]:
-        if number > 100:
+        if number > 100 * _ROUNDED_ONE:
             raise TermError("a weight is at most 100%")
         return float(number / 100)
-    if number > 1:
-        mend = f"; write {number / 100} or {number}%" if number <= 100 else ""
+    if number > _ROUNDED_ONE:
+        mend = f"; write {number / 100} or {number}%" if 2 <= number <= 100 else ""
         raise TermError(f"a weight runs from 0 to 1{mend}")
     return float(number)
 
@@ -186,7 +207,7 @@ def _close(groups: list[tuple[str, float | None]], token: str, percent: str) -> 
         raise TermError("it closes nothing; weights in brackets look like '[25]AQo,77[/25]'")
     opening, weight = groups.pop()
     expected = _closing(opening)
-    if token[:2] != expected[:2] or (percent and _weight(percent, percent=True) != weight):
+    if token[:2] != expected[:2] or (percent and min(_weight(percent, percent=True), 1) != weight):
         raise TermError(f"{opening!r} is still open; close it with {expected!r}")
 
 

@@ -16,7 +16,7 @@ from gpueq.cards.ranking import RANKING
 _ACE = 12
 _ANY_KICKER = -1
 _EVERY_COMBO = (1 << COMBOS) - 1
-_WORDS = {"none": 0} | dict.fromkeys(("random", "any", "all", "atc"), _EVERY_COMBO)
+_WORDS = {"none": 0} | dict.fromkeys(("random", "any", "all", "atc", "*"), _EVERY_COMBO)
 _CLASS_BITS = {
     name: (1 << size) - 1 << first
     for name, size, first in zip(
@@ -140,6 +140,9 @@ def _downward(hand: _Hand) -> int:
 
 
 def _span(first: _Hand, last: _Hand) -> int:
+    if (suffix := first.suits + last.suits) in ("s", "o") and first.high != first.low:
+        first = first._replace(suits=suffix)  # It may stand once, as in `AK-T9s`.
+        last = last._replace(suits=suffix) if last.high != last.low else last
     if first.suits != last.suits:
         raise TermError("both ends of a span need the same suits, as in 'KTo-KQo'")
     bottom, top = sorted((first, last))

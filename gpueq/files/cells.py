@@ -3,6 +3,7 @@
 `decimal` is the file's decimal mark: ".", ",", or "" when the file does not show it.
 """
 
+import calendar
 import re
 from collections.abc import Iterable
 
@@ -16,7 +17,7 @@ MISSING = frozenset({"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "
 _BLANKS = re.compile("[\u200b\ufeff]")
 _GUARDED = re.compile(r'="(.*)"|\'(.*)', re.DOTALL)  # Both keep a spreadsheet from converting.
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|##+)")
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(calendar.month_abbr[1:])})[a-z]*\.?"
 _DATE = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?:[ T]\d\d?:.*)?"
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d{{1,4}}"
@@ -51,6 +52,8 @@ def cell_text(cell: str) -> str:
 def cell_range(cell: str, decimal: str) -> str:
     """The text of a range or of cards. `22.0` is the pair that a spreadsheet took for a number."""
     text = _undated(cell)
+    if text.startswith("@"):  # A table may come from anyone, so it cannot name files to read.
+        raise InputError(f"{text[:40]!r}: a cell holds the range itself, and cannot name a file")
     if hand := _HAND_AS_NUMBER.fullmatch(text):
         return hand[1]
     if decimal == "," and _SHARE_WITH_COMMA.fullmatch(text):

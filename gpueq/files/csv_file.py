@@ -1,6 +1,5 @@
-"""CSV as spreadsheets save it: finds the encoding, the delimiter and the header, then streams."""
+"""CSV as spreadsheets save it: finds the delimiter and the header, then streams."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from gpueq.errors import InputError, warn
 from gpueq.files.cells import decimal_mark
 from gpueq.files.headers import MOST_COLUMNS, Wanted, heading_key
+from gpueq.saved_text import encoding_of
 
 LONGEST_LINE = 4_000_000
 LAST_HEADER_ROW = 100
@@ -21,12 +21,6 @@ _SAMPLE_CHARACTERS = 1 << 20
 _CHUNK_BYTES = 1 << 23
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
@@ -39,7 +33,10 @@ class Chunk(NamedTuple):
 class CsvFile:
     def __init__(self, path: Path, wanted: Wanted) -> None:
         self.path, self.name = path, path.name
-        self.encoding, lines = _scan(path)
+        with path.open("rb") as content:
+            self.encoding = encoding_of(content, self.name)
+        with path.open(encoding=self.encoding) as text:
+            lines = _count_lines(text, self.name)
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         with self._open() as file:
             top = file.read(_SAMPLE_CHARACTERS)
@@ -163,36 +160,21 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _scan(path: Path) -> tuple[str, int]:
-    """The encoding that reads the whole file, and its count of lines."""
-    with path.open("rb") as file:
-        top = file.read(1024)
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if top.startswith(mark)][:1]
-    if not encodings and top.count(0) > len(top) // 4:
-        encodings = ["utf-16-le" if top[1::2].count(0) > top[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8-sig", "cp1252"]:
-        with suppress(UnicodeError):
-            lines = _count_lines(path, encoding)
-            if encoding == "cp1252":
-                warn(f"{path.name} is not UTF-8, so it is read as Western text (Windows-1252)")
-            return encoding, lines
-    raise InputError(f"{path.name} is not text in an encoding that gpueq knows: save it as UTF-8")
-
-
-def _count_lines(path: Path, encoding: str) -> int:
-    lines, unfinished = 0, 0
-    with path.open(encoding=encoding) as file:
-        while text := file.read(LONGEST_LINE // 4):
-            if "\0" in text:
+def _count_lines(file: TextIO, name: str) -> int:
+    """Also refuses what the CSV reader would choke on, before any work is done."""
+    lines = 0
+    try:
+        while block := file.read(_SAMPLE_CHARACTERS):
+            rest = file.readline(LONGEST_LINE + 1)
+            lines += block.count("\n")
+            if "\0" in block or "\0" in rest:
+                raise InputError(f"{name} is neither CSV nor Parquet: it holds binary data (a NUL)")
+            if len(last := block.rpartition("\n")[2] + rest.rstrip("\n")) > LONGEST_LINE:
                 raise InputError(
-                    f"{path.name} is neither CSV nor Parquet: it holds binary data (a NUL)"
-                )
-            ends = text.count("\n")
-            if unfinished + (text.find("\n") if ends else len(text)) > LONGEST_LINE:
-                raise InputError(
-                    f"{path.name}, line {lines + 1}: longer than the limit of "
+                    f"{name}, line {lines + 1}: longer than the limit of "
                     f"{LONGEST_LINE:,} characters"
                 )
-            lines += ends
-            unfinished = len(text) - text.rfind("\n") - 1 + (0 if ends else unfinished)
-    return lines + bool(unfinished)
+            lines += bool(last or rest)
+    except UnicodeError:
+        raise InputError(f"{name} changes its encoding part way: save it as UTF-8") from None
+    return lines

@@ -4,12 +4,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from gpueq.errors import InputError, warn
 
 MOST_COLUMNS = 2_000
 _DIGITS = "0123456789"
-_OTHER_WORDS = {"board": ("flop", "community")}
+_ALIKE = 0.75  # what one slip leaves of a four-letter word
 
 
 def heading_key(heading: str) -> str:
@@ -67,13 +68,13 @@ class Wanted:
                 )
             for name in absent:
                 wanted = heading_key(name)
-                slip = _one_slip_apart(key, wanted)
+                slip = _is_a_slip(key, wanted)
                 if _same_word(key, wanted) or (slip and not self.carry_others):
                     raise InputError(
                         f"{file} has a column {heading[:40]!r} but none named {name!r}: "
                         f"rename it {name!r}, or something unlike that if it is not"
                     )
-                if self.carry_others and (slip or key in _OTHER_WORDS.get(name, ())):
+                if slip:
                     warn(f"{file}: the column {heading[:40]!r} is not read; should it be {name!r}?")
         if others and not self.carry_others:
             known = ", ".join(self.by_key.values())
@@ -85,13 +86,11 @@ def _same_word(key: str, wanted: str) -> bool:
     return key in {wanted.removesuffix("s"), *(wanted + end for end in ("s", "bb", "cards"))}
 
 
-def _one_slip_apart(key: str, wanted: str) -> bool:
-    """A letter added, dropped, changed or swapped, other than the first, which makes new words."""
-    same = next(at for at in range(len(key) + 1) if key[at : at + 1] != wanted[at : at + 1])
-    if not same or (wanted[-1] in _DIGITS and key[-1] != wanted[-1]):
+def _is_a_slip(key: str, wanted: str) -> bool:
+    """Nearly the wanted word. Another first letter or last digit makes a new word."""
+    if key[:1] != wanted[0] or (wanted[-1] in _DIGITS and key[-1] != wanted[-1]):
         return False
-    a, b = key[same:], wanted[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    return abs(len(key) - len(wanted)) <= 1 and bool(get_close_matches(key, [wanted], 1, _ALIKE))
 
 
 def _listed(headings: Sequence[str]) -> str:

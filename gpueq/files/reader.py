@@ -9,6 +9,7 @@ Long tables go by `table.batches()`, a column at a time. What is wrong with the 
 InputError. What is wrong with one row is kept with that row, so that the others can go on.
 """
 
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -119,10 +120,20 @@ class Table:
     places: dict[str, int]  # each wanted column that the file has, and its place in the schema
     row_estimate: int  # exact for Parquet; for CSV it also counts blank and continued lines
     _batches: Callable[[int], Iterator[Rows]]
+    _source: Path | pa.Table
 
     @property
     def other_columns(self) -> list[str]:
         return [name for at, name in enumerate(self.schema.names) if at not in self.places.values()]
+
+    def fingerprint(self) -> tuple[str, int]:
+        """The SHA-256 of the table's content, and its size in bytes."""
+        if isinstance(self._source, Path):
+            with self._source.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+        content = pa.BufferOutputStream()
+        pq.write_table(self._source, content)  # In memory, equal tables can differ in padding.
+        return hashlib.sha256(content.getvalue()).hexdigest(), self._source.nbytes
 
     def batches(self, size: int = BATCH_ROWS) -> Iterator[Rows]:
         """Up to `size` rows at a time, in order. Blank rows of a CSV file are left out."""
@@ -168,7 +179,7 @@ def _open_csv(path: Path, wanted: Wanted) -> Table:
             cells: dict[str, Sequence[str]] = {n: columns[at] for n, at in file.places.items()}
             yield Rows(row_numbers, data, cells, file.decimal, errors)
 
-    return Table(path.name, schema, file.places, file.row_estimate, batches)
+    return Table(path.name, schema, file.places, file.row_estimate, batches, path)
 
 
 def _open_parquet(path: Path, wanted: Wanted) -> Table:
@@ -180,7 +191,7 @@ def _open_parquet(path: Path, wanted: Wanted) -> Table:
         with _parquet(path) as file:
             yield from _typed_rows(file.iter_batches(size, use_threads=False), places, path.name)
 
-    return Table(path.name, schema, places, rows, batches)
+    return Table(path.name, schema, places, rows, batches, path)
 
 
 def _open_frame(frame: pa.Table, wanted: Wanted) -> Table:
@@ -190,7 +201,7 @@ def _open_frame(frame: pa.Table, wanted: Wanted) -> Table:
     def batches(size: int) -> Iterator[Rows]:
         return _typed_rows(whole.to_batches(size), places, name)
 
-    return Table(name, frame.schema, places, len(frame), batches)
+    return Table(name, frame.schema, places, len(frame), batches, whole)
 
 
 def _typed_rows(
@@ -198,7 +209,7 @@ def _typed_rows(
 ) -> Iterator[Rows]:
     first = 1
     for data in batches:
-        cells = {name: _texts(data.column(at), name, file) for name, at in places.items()}
+        cells = {name: column_texts(data.column(at), name, file) for name, at in places.items()}
         yield Rows(range(first, first + len(data)), data, cells, ".", {})
         first += len(data)
 
@@ -214,7 +225,7 @@ def _parquet(path: Path) -> Iterator[pq.ParquetFile]:
         raise InputError(f"{path.name} is damaged or cut short: {reason}") from None
 
 
-def _texts(column: pa.Array, name: str, file: str) -> Sequence[str]:
+def column_texts(column: pa.Array, name: str, file: str) -> Sequence[str]:
     """A Parquet column as the cells that a CSV file would have."""
     try:
         if pa.types.is_nested(column.type):

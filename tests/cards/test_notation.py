@@ -1,4 +1,5 @@
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ LABELLED = "22+ Kx+ Q2s+ Q6o+ J5s+ J8o+ T6s+ T8o+ 97s+ 87s"
         (["AhKh", "KhAh", "A♥K♥", "A♥\ufe0fK♥\ufe0f", "AHKH", "[Ah Kh]", "AKhh"], 1, 1),
         (["2dAh", "Ah2d", "ah2d", "2dAh:1"], 1, 1),
         (["AhTh+", "AhKh-AhTh", "AhTh,AhJh,AhQh,AhKh"], 4, 4),
-        (["random", "any", "100%", "RANDOM"], 1326, 1326),
+        (["random", "any", "100%", "RANDOM", "Any two", "any 2", "ATC", "*"], 1326, 1326),
         (["", " ", "none", "0%", "AA:0"], 0, 0),
         (["22+,AA", "22+"], 78, 78),
         (["{ QQ+ AKs; }", "QQ+\r\nAKs,", "[QQ+, AKs]", "'QQ+', \"AKs\"", "QQ+\xa0AKs"], 22, 22),
@@ -43,6 +44,11 @@ LABELLED = "22+ Kx+ Q2s+ Q6o+ J5s+ J8o+ T6s+ T8o+ 97s+ 87s"
         (["AKs:0, 55", "AKs:0,55-55"], 6, 6),
         (["1%", "1 %", "AA,KK"], 12, 12),
         (["0.01%", "AA"], 6, 6),
+        (["{100:QQ+,AKs,40:JJ,AQs}", "40:JJ,AQs,100:QQ+,AKs", "QQ+,AKs,[40]JJ,AQs[/40]"], 32, 26),
+        (["{100:AA,75:88,22}", "{75:88,22}AA{100:AA}", "AA,88:0.75,22:0.75"], 18, 15),
+        (["AA\n1.0;9000.5\nA2s\n0.5;-12.25", "AA\r\n1\r\nA2s\r\n5.0E-1\r\n", "AA,A2s:.5"], 10, 8),
+        (["#Range0#AA,99:0.75,AK", "AA,99:0.75,AK"], 28, 26.5),
+        (["AK-T9s", "AKs-T9", "AKs-T9s"], 20, 20),
         (["1-2%", "1%-2%", "QQ,JJ"], 12, 12),
     ],
 )
@@ -77,6 +83,10 @@ def test_a_share_takes_the_top_of_the_ranking():
         ("AA:0.5,AA:0.2", "AA:0.2", "'AA:0.2'.*the last counts"),
         ("KK+:0.5,AA", "KK:0.5,AA", "the last counts"),
         ("15%, QQ+", "QQ+", "15% is taken as a label.*1.4%"),
+        ("Td8c: 1.004", "Td8c", "just over 1"),
+        ("[100.4]AA[/100.4]", "AA", "just over 1"),
+        ("My button opens\n22+,A2s+", "22+,A2s+", "'My button opens', is skipped"),
+        ("SB at 10 bb: top 15%\n\nAA", "AA", "skipped as a title"),
         ("AKs@0.5", "AKs:0.005", "AKs:0.5"),
     ],
 )
@@ -125,6 +135,13 @@ def test_the_same_weight_twice_is_no_cause_for_a_warning():
         ("[25]AA:0.5[/25]", "AA:0.5", "one weight"),
         ("(AA,KK):0.5", ":0.5", "0.5(AA,KK)"),
         ("2x", "2x", "below"),
+        ("99:88", "99:88", "'99:88%' or '88:99%'"),
+        ("AA-AKs", "AA-AKs", "same suits"),
+        ("{50:AA,KK:0.5}", "KK:0.5", "one weight"),
+        ("AA\n1.0;5\nKK", "KK", "MonkerSolver"),
+        ("QQ+ and up\nAKs", "and", "not a hand"),
+        ("22,33 etc\nAKs", "etc", "not a hand"),
+        ("AKz\nQQ", "AKz", "not a hand"),
     ],
 )
 def test_errors_name_the_token_and_the_mend(text, token, mend):
@@ -138,3 +155,28 @@ def test_the_length_limit():
     assert len(parse_range("AA," * (LONGEST_RANGE // 3)).combos) == 6
     with pytest.raises(InputError, match="at most 200,000 characters"):
         parse_range("AA," * LONGEST_RANGE)
+
+
+def test_a_weight_well_over_1_is_not_taken_for_a_percentage():
+    with pytest.raises(InputError, match=r"runs from 0 to 1$"):
+        parse_range("Td8c: 1.4")
+
+
+def test_piosolvers_numbers_and_scripts():
+    weights = ["0"] * 1326
+    weights[0], weights[5], weights[6], weights[-1] = "1", "0.5", "0.25", "0.125"
+    assert parse_range(" ".join(weights)) == parse_range("2d2c,2s2h:.5,3c2c:.25,AsAh:.125")
+    with pytest.raises(InputError, match="is 1,325 numbers"):
+        parse_range(" ".join(weights[1:]))
+    with pytest.raises(InputError, match="has 2 ranges"):
+        parse_range("#Range0#AA\n#Range1#KK")
+
+
+def test_a_range_in_a_file(cli):
+    Path("mine.rng").write_text("QQ+\r\nA♠K♠\r\n", "utf-16")
+    assert cli("range", "@mine.rng", "--json").json()["range"] == "QQ+,AsKs"
+    Path("mine.rng").write_text("AhKh")
+    ran = cli("equity", "@mine.rng", "QsQd", "--board", "Th9d2c", "--json")
+    assert ran.json()["players"][0]["equity"] == pytest.approx(0.2778, abs=5e-5)
+    Path("mine.rng").write_text("")
+    assert cli("range", "@mine.rng").refused("is empty")

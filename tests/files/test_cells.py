@@ -33,7 +33,8 @@ def test_numbers(cell, decimal, number):
         ("1,500", ".", "could be 1500"),
         ("1,2,3", ".", "not a number"),
         ("inf", ".", "not a number"),
-        ("01. Mai", "", "date"),
+        ("01. May", "", "date"),
+        ("01. Mai", "", "not a number"),
         ("#DIV/0!", ".", "spreadsheet's error"),
     ],
 )
@@ -111,6 +112,11 @@ def test_ranges_stay_ranges(cell, text):
 def test_a_range_that_became_a_date(cell):
     with pytest.raises(InputError, match="format the column as text"):
         cell_range(cell, ".")
+
+
+def test_a_cell_cannot_name_a_file():
+    with pytest.raises(InputError, match="cannot name a file"):
+        cell_range("@ranges.txt", ".")
 
 
 @pytest.mark.parametrize(

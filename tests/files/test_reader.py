@@ -1,4 +1,5 @@
 import datetime
+from contextlib import nullcontext
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -72,6 +73,17 @@ def test_files_as_spreadsheets_save_them(save, content, encoding):
 def test_guesses_come_with_a_warning(save, content, words):
     with pytest.warns(GpueqWarning, match=words):
         assert [name for name, _, _ in spots(save(content))] == ["zé", "b"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("rows_before", [0, 2_000])
+def test_a_name_that_is_not_prose_or_comes_late(save, encoding, rows_before):
+    name = "€ é" if encoding == "cp1252" else "A♠K♠ 中文"
+    text = "name,stacks\n" + f"{'x' * 1000},1 1\n" * rows_before + f"{name},1 1\n"
+    with pytest.warns(GpueqWarning) if encoding == "cp1252" else nullcontext():
+        table = open_table(save(text, encoding), **SPOTS)
+    assert table.rows(most=3_000)[-1].text("name") == name
+    assert table.row_estimate == rows_before + 1
 
 
 def test_one_column_needs_no_quotes(save):

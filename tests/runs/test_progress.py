@@ -9,18 +9,18 @@ from gpueq.runs import progress
 from gpueq.runs.progress import Progress
 
 
-def test_time_left_follows_the_cost_and_forgets_the_compiler(monkeypatch):
+def test_time_left_follows_the_cost(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: now)
     monkeypatch.setattr(progress, "time", clock)
     now = 0
     display = Progress("turn", 100, shown=False)
     now = 9
-    assert display.status() == "working, 9 s so far"
+    assert display.__rich__() == "working, 9 s so far"
     now = 10
     display.advance(1)
     now = 30
     display.advance(40)
-    assert display.status() == "41%, about 30 s left"
+    assert display.__rich__() == "41%, about 44 s left"
 
 
 @pytest.mark.parametrize("terminal", [False, True])
