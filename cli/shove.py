@@ -2,27 +2,36 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Unpack
 
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.calculators.shoving.file import FILE
 from gpueq.calculators.shoving.result import FULL, SHOVE, TOO_CLOSE, HandShove, Shove
-from gpueq.calculators.shoving.shove import DEALS, shove_depths
+from gpueq.calculators.shoving.shove import DEALS, equal_spots, shove_depths
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
-from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD, Spot
+from gpueq.pushfold.game.rules import Stakes
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD
 from gpueq.report.terminal.grid import LABEL_WIDTH, range_grid
-from gpueq.report.terminal.shoves import depths_working, grid_working, hand_working, range_options
+from gpueq.report.terminal.shoves import (
+    depths_working,
+    gain_decimals,
+    grid_working,
+    hand_working,
+    range_options,
+)
 
 from . import options as o
 from .printing import say, say_json, tell
+from .rules import rule_options
 
 commands = typer.Typer()
 
 
 @commands.command()
+@rule_options
 def shove(
     seat: Annotated[str, typer.Option("--seat", metavar="SEAT", help="Yours: UTG, CO, BTN, SB.")],
     hand: Annotated[
@@ -74,6 +83,7 @@ def shove(
     seed: o.SeedOption = DEFAULT_SEED,
     backend: o.BackendOption = "auto",
     threads: o.ThreadsOption = None,
+    **stakes: Unpack[Stakes],
 ) -> None:
     """Print what a shove is worth when all have folded to you."""
     if (stack is None) == (stacks is None):
@@ -101,18 +111,29 @@ def shove(
         backend=backend,
         threads=threads,
         progress=True,
+        **stakes,
     )
     first = shoves[0]
     if json:
-        say_json(asdict(first) if stacks is None else [asdict(each) for each in shoves])
+        say_json(_json(first) if stacks is None else [_json(each) for each in shoves])
     else:
-        table = str(Spot((first.stack,) * players, *antes, blind, ante_first))
+        posts = {"ante": antes[0], "bb_ante": antes[1], "small_blind": blind}
+        (spot,) = equal_spots(players, first.stack, {**posts, "ante_first": ante_first, **stakes})
+        table = str(spot)
         if len(shoves) > 1:
             table = table.replace(f", {first.stack:.6g} bb", "", 1)
         say(f"{first.hands[0].hand + ', ' if hand else ''}{first.seat} first in: {table}\n")
         _print(shoves)
     if output:
         (tell if json else say)(f"Wrote {output / FILE}.")
+
+
+def _json(shove: Shove) -> dict[str, Any]:
+    """Only a tournament's gains need their unit said."""
+    result = asdict(shove)
+    if shove.counts_chips:
+        del result["unit"], result["big_blind_worth"]
+    return result
 
 
 def _print(shoves: tuple[Shove, ...]) -> None:
@@ -122,7 +143,8 @@ def _print(shoves: tuple[Shove, ...]) -> None:
         say(hand_working(shoves[0]))
     else:
         hands = shoves[0].hands
-        say(range_grid([float(h.verdict == SHOVE) for h in hands], [_label(h) for h in hands]))
+        labels = [_label(hand, gain_decimals(shoves[0]) - 1) for hand in hands]
+        say(range_grid([float(hand.verdict == SHOVE) for hand in hands], labels))
         say(f"\n{grid_working(shoves[0])}")
     if len(shoves) == 1 and (options := range_options(shoves[0])):
         say(f"\n{options}")
@@ -130,9 +152,11 @@ def _print(shoves: tuple[Shove, ...]) -> None:
         say(f"\n{DEEP_STACK_NOTE}")
 
 
-def _label(hand: HandShove) -> str:
+def _label(hand: HandShove, decimals: int) -> str:
     """The gain, with as many decimals as fit under a hand."""
     if hand.verdict == TOO_CLOSE:
         return "close"
-    texts = [f"{hand.gain:+.{places}f}" for places in (2, 1, 0)]
+    texts = [f"{hand.gain:+.{places}f}" for places in range(decimals, -1, -1)]
+    if decimals > 2:  # Prizes given as shares of 1 need the room of the leading 0.
+        texts = [text.replace("0.", ".", 1) if text[1:3] == "0." else text for text in texts]
     return next((each for each in texts if len(each) <= LABEL_WIDTH), texts[-1])

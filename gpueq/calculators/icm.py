@@ -1,55 +1,79 @@
 """What each stack in a tournament is worth in prize money."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 
 from gpueq.errors import InputError
-from gpueq.pushfold.game.icm import MOST_ICM_PLAYERS, check_payouts, prize_equities
+from gpueq.lists import Numbers, read_list
+from gpueq.numbers import as_flag
+from gpueq.pushfold.game.bubble import Pairs, bubble_of
+from gpueq.pushfold.game.icm import MOST_ICM_PLAYERS
+from gpueq.pushfold.game.request import fields_of, read_rules, takes_rules
+from gpueq.pushfold.game.rules import Tournament
+from gpueq.pushfold.game.standings import Standings
+from gpueq.pushfold.game.worth import bounty_worth, starting_worth
 
 
 @dataclass(frozen=True)
 class PrizeEquities:
-    """The tuples other than `payouts` have an item for each stack, in the order given."""
+    """The tuples other than `payouts` have an item for each stack, in the order given.
+
+    What was not asked for, or does not apply, is None.
+    """
 
     stacks: tuple[float, ...]
     payouts: tuple[float, ...]
-    equities: tuple[float, ...]  # in the payouts' unit
-    chip_shares: tuple[float, ...]
-    prize_shares: tuple[float, ...]
+    equities: tuple[float, ...]  # with bounties: in the payouts' unit, or else in the stacks'
+    chip_shares: tuple[float, ...]  # of the chips at all the tables
+    prize_shares: tuple[float, ...]  # of all the prizes and bounties
+    players_left: int | None = None  # if there are other tables
+    bounty_equities: tuple[float, ...] | None = None  # the part of `equities` that is bounties
+    bubble_factors: Pairs | None = None  # [seat][opponent]
+    risk_premiums: Pairs | None = None
 
 
-def icm(stacks: Sequence[float], *, payouts: Sequence[float]) -> PrizeEquities:
+@takes_rules
+def icm(
+    stacks: Numbers, *, bubble_factors: bool = False, **rules: Unpack[Tournament]
+) -> PrizeEquities:
     """Each stack's exact Malmuth-Harville prize equity. Empty stacks share the last places.
+
+    The other tables, as `field` or as `players_left` and `average_stack`, count but are not listed.
 
     >>> [round(prize, 9) for prize in icm([7000, 3000, 0], payouts=[50, 30, 20]).equities]
     [44.0, 36.0, 20.0]
     """
-    stacks, payouts = _amounts(stacks, "stacks"), _amounts(payouts, "payouts")
-    if not 2 <= len(stacks) <= MOST_ICM_PLAYERS:
-        raise InputError(f"ICM takes 2 to {MOST_ICM_PLAYERS} stacks, not {len(stacks)}")
-    for stack in stacks:
-        if not math.isfinite(stack) or stack < 0:
-            raise InputError(f"a stack is a finite amount of 0 or more, not {stack:g}")
-    chips, prizes = sum(stacks), sum(payouts)
-    if not chips:
-        raise InputError("at least one stack must be more than 0")
-    if min(stack for stack in stacks if stack) / chips < 1e-100:
-        raise InputError("the stacks are too large, or too far apart, to compare")
-    check_payouts(payouts, len(stacks))
-    shares = prize_equities(np.array([stacks]), [prize / prizes for prize in payouts])[0]
+    return equities_of(read_standings(stacks, rules), as_flag(bubble_factors, "bubble_factors"))
+
+
+def read_standings(stacks: Numbers, rules: Tournament) -> Standings:
+    stacks = read_list(stacks, "stacks")
+    given = read_rules(rules)
+    if not given.keys() & {"payouts", "structure", "bounties"}:
+        raise InputError("give the prizes, as --payouts 50,30,20 or as --structure FILE")
+    standings = Standings(stacks, **fields_of(given, len(stacks)))
+    if standings.all_players < 2:
+        raise InputError(f"ICM takes 2 to {MOST_ICM_PLAYERS:,} stacks, not 1")
+    return standings
+
+
+def equities_of(standings: Standings, bubble_factors: bool) -> PrizeEquities:
+    bubble = bubble_of(standings) if bubble_factors else (None, None)
+    stacks, equities = np.array(standings.stacks), starting_worth(standings)
+    pool, from_bounties = sum(standings.payouts) or standings.all_chips, None
+    if standings.bounties:
+        worth = bounty_worth(standings, stacks[None], np.array([standings.bounties]))[0]
+        pool += worth.sum() * standings.all_chips / stacks.sum()
+        from_bounties = tuple(worth.tolist())
     return PrizeEquities(
-        stacks=stacks,
-        payouts=payouts,
-        equities=tuple((shares * prizes).tolist()),
-        chip_shares=tuple(stack / chips for stack in stacks),
-        prize_shares=tuple(shares.tolist()),
+        standings.stacks,
+        standings.payouts,
+        tuple(equities.tolist()),
+        tuple((stacks / standings.all_chips).tolist()),
+        tuple((equities / pool).tolist()),
+        standings.all_players if standings.other_stacks else None,
+        from_bounties,
+        *bubble,
     )
-
-
-def _amounts(values: Sequence[float], what: str) -> tuple[float, ...]:
-    if isinstance(values, str):
-        raise InputError(f"{what} are a list of numbers, such as [50, 30, 20], not text")
-    return tuple(map(float, values))

@@ -53,7 +53,7 @@ def bounty_sentences(standings: Standings, unit: str) -> list[str]:
             here = "/".join(f"{bounty:,.10g}" for bounty in bounties) + unit
     if standings.field_bounties is not None:
         here += f" here and {round(standings.field_bounties, 2):,.10g}{unit} at the other tables"
-    paid = "a knockout pays all of one at once"
+    paid = "a knockout pays the whole bounty at once"
     if standings.bounty_cash < 1:
         share = f"{100 * standings.bounty_cash:.6g}%"
         paid = f"a knockout pays {share} at once, and the rest moves to the winner's head"

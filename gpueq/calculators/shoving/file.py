@@ -40,7 +40,7 @@ SCHEMA = pa.schema(
     ]
 )
 CONVENTIONS = {name: rows.CONVENTIONS[name] for name in ("stacks", "margin", "bb_ante")} | {
-    "gain": "what going all in first wins over folding, in big blinds",
+    "gain": "what going all in first wins over folding, in big blinds or in the payouts' unit",
     "equity": "the mean share of the main pot when called; null if it never is",
     "overcall": "a call after exactly one other caller",
 }

@@ -46,6 +46,12 @@ def hand_shove(spot: Spot, hand: Hand, figures: Figures) -> HandShove:
         )
     if math.isnan(equity_margin):
         equity = equity_margin = None
-    verdict = TOO_CLOSE if abs(gain) <= margin + DUST else SHOVE if gain > 0 else FOLD
+    verdict = (
+        TOO_CLOSE
+        if abs(gain) <= margin + DUST * spot.big_blind_worth
+        else SHOVE
+        if gain > 0
+        else FOLD
+    )
     shares = all_fold, all_fold_margin, equity, equity_margin
     return HandShove(hand.name, hand.combos, *shares, gain, margin, verdict)

@@ -14,7 +14,7 @@ from gpueq.arrays import Floats, Ints
 from gpueq.backends.contract import POT, Backend
 from gpueq.backends.dealing import key_for, range_tables
 from gpueq.backends.numpy.cards import random_bits
-from gpueq.backends.pushfold import ALL_IN, ALWAYS, BEATS, COUNT, FOLDS, LOSES, TIES, TopUp
+from gpueq.backends.pushfold import ALL_IN, ALWAYS, BEATS, COUNT, FOLD, FOLDS, LOSES, TIES, TopUp
 from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
 from gpueq.margins import Ratios
 from gpueq.pushfold.game.payoffs import payoffs_of, results
@@ -85,20 +85,20 @@ def sampled(
         deals=size,
     )
 
-    def play(payoffs: Ints) -> Floats:
-        scoring = replace(job, game=replace(game, payoffs=payoffs))
+    def play(payoffs: Ints, fold_varies: bool = False) -> Floats:
+        scoring = replace(job, game=replace(game, payoffs=payoffs, fold_varies=fold_varies))
         sums = np.zeros((_BATCHES, 3, CLASSES))
         for own in keys:
             sums += backend.top_up(replace(scoring, keys=own))
         return sums
 
-    chips = play(game.payoffs)
+    chips = play(game.payoffs, game.fold_varies)
     called, won = (play(table)[:, ALL_IN] for table in _call_tables(spot.players, hero))
     hands = chips[:, COUNT]
     return Figures(
         all_fold=_ratio(hands - called, hands),
         equity=_ratio(won / POT, called),
-        gain=_ratio(chips[:, ALL_IN] * unit, hands),
+        gain=_ratio((chips[:, ALL_IN] - chips[:, FOLD]) * unit, hands),
         deals=rounds * _BATCHES * size,
     )
 

@@ -69,7 +69,9 @@ class Reads:
         shoved = decisions.decides & (decisions.facing & (2 << hero) - 1 == 1 << hero)
         callers = np.bitwise_count(decisions.facing >> hero + 1)
         unread = set(decisions.seat[shoved].tolist()) - set(self.calls)
-        solved = unread or self.folded_cards == EQUILIBRIUM
+        # In a tournament, what a fold is worth depends on how the seats behind play on.
+        play_goes_on = spot.fold_varies and hero < spot.players - 2
+        solved = unread or play_goes_on or self.folded_cards == EQUILIBRIUM
         strategy = equilibrium(spot, seed, backend) if solved else decisions.strategy(0.0)
         if self.folded_cards == UNKNOWN:
             # Seats that fold every hand give away nothing about their cards.

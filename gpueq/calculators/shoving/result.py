@@ -5,6 +5,7 @@ from dataclasses import dataclass
 SHOVE, FOLD, TOO_CLOSE = "shove", "fold", "too close to call"
 CALL, OVERCALL = "call", "overcall"
 GIVEN, EQUILIBRIUM, POSTED, UNKNOWN = "given", "equilibrium", "posted", "unknown"
+BB, PRIZES = "bb", "prizes"
 FULL, SIMPLE = "full", "simple"
 
 
@@ -29,14 +30,14 @@ class HandShove:
     all_fold_margin: float
     equity: float | None  # the mean share of the main pot when called; None if it never is
     equity_margin: float | None
-    gain: float  # in big blinds
+    gain: float  # in the shove's `unit`
     margin: float  # of the gain
     verdict: str  # "shove", "fold", or "too close to call" if zero is inside the margin
 
 
 @dataclass(frozen=True)
 class Shove:
-    """A shove by the first seat in, at one depth. Amounts are in big blinds."""
+    """A shove by the first seat in, at one depth. Amounts other than gains are in big blinds."""
 
     players: int
     seat: str
@@ -50,3 +51,10 @@ class Shove:
     deals: int  # 0 if exact
     ranges: tuple[CallingRange, ...]
     hands: tuple[HandShove, ...]  # the hand asked for, or else all 169 in grid order
+    unit: str = BB  # of the gains: "bb", or with payouts "prizes"
+    big_blind_worth: float = 1.0  # in that unit
+
+    @property
+    def counts_chips(self) -> bool:
+        """Whether chips are worth just themselves, with no prizes or bounties in play."""
+        return self.unit == BB and self.big_blind_worth == 1

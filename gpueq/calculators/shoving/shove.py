@@ -1,11 +1,11 @@
 """What a shove by the first seat in is worth, against the ranges that call it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.calculators.shoving import models
@@ -13,10 +13,12 @@ from gpueq.calculators.shoving.file import FILE, KIND, write_shoves
 from gpueq.calculators.shoving.hands import Hand, hand_shove, read_hands
 from gpueq.calculators.shoving.ranges import Answer, Reads, SeatRanges, whole
 from gpueq.calculators.shoving.result import (
+    BB,
     CALL,
     EQUILIBRIUM,
     FULL,
     GIVEN,
+    PRIZES,
     SIMPLE,
     UNKNOWN,
     CallingRange,
@@ -28,6 +30,8 @@ from gpueq.errors import InputError
 from gpueq.lists import Series, read_series
 from gpueq.numbers import as_whole
 from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.request import make_spot, read_rules, takes_rules
+from gpueq.pushfold.game.rules import Stakes, rules_of
 from gpueq.pushfold.game.seats import parse_seat
 from gpueq.pushfold.game.spot import LARGEST_STACK, Spot
 from gpueq.pushfold.packs.charts import equal_stacks
@@ -36,8 +40,10 @@ from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 
 DEALS, FEWEST_DEALS, MOST_DEALS = 1_000_000, 10_000, 10_000_000_000
+_RULES_TAKEN = {"ante", "bb_ante", "small_blind", "ante_first", *Stakes.__annotations__}
 
 
+@takes_rules
 def shove(
     hand: str | None = None,
     *,
@@ -58,6 +64,7 @@ def shove(
     backend: str = "auto",
     threads: int | None = None,
     progress: bool = False,
+    **stakes: Unpack[Stakes],
 ) -> Shove:
     """Value a shove of a class or two cards, or of all 169 classes. Every seat has `stack`.
 
@@ -66,6 +73,7 @@ def shove(
     overcalls only if `overcall` covers it too. `folded_cards`, those of the seats before, are
     `"unknown"` with `call` and `"equilibrium"` without, unless it says otherwise.
     `model="simple"` is the textbook's sum, and `pot` overrides its blinds and antes.
+    Prizes, other tables, bounties and rake are given as for `solve`.
 
     >>> shove("72o", stack=10, seat="SB", call="none").hands[0].gain
     1.5
@@ -89,9 +97,11 @@ def shove(
         backend=backend,
         threads=threads,
         progress=progress,
+        **stakes,
     )[0]
 
 
+@takes_rules
 def shove_depths(
     hand: str | None = None,
     *,
@@ -114,18 +124,17 @@ def shove_depths(
     backend: str = "auto",
     threads: int | None = None,
     progress: bool = False,
+    **stakes: Unpack[Stakes],
 ) -> tuple[Shove, ...]:
     """`shove` at each of `stacks`, such as `"1:20"`. `output` is a folder for `shove.parquet`."""
-    spots = [
-        Spot(equal_stacks(players, depth), ante, bb_ante, small_blind, bool(ante_first))
-        for depth in read_series(stacks, "stacks")
-    ]
-    if not spots:
-        raise InputError("give at least one stack")
+    posts = {"ante": ante, "bb_ante": bb_ante, "small_blind": small_blind, "ante_first": ante_first}
+    spots = equal_spots(players, stacks, posts | stakes)
     hero = parse_seat(seat, spots[0].players)
     for spot in spots:
         _check_decision(spot, hero)
     if model == SIMPLE:
+        if spots[0].fold_varies or spots[0].rake:
+            raise InputError("the simple model counts only chips: no prizes, bounties or rake")
         if overcall or folded_cards == EQUILIBRIUM:
             raise InputError("the simple model cannot count overcalls or folded cards")
         folded_cards = folded_cards or UNKNOWN
@@ -184,10 +193,7 @@ class _Question:
                 }
                 for action, own in given.items()
             },
-            **{
-                name: getattr(spot, name)
-                for name in ("ante", "bb_ante", "small_blind", "ante_first")
-            },
+            **{name: value for name, value in rules_of(spot).items() if name in _RULES_TAKEN},
             "folded_cards": self.reads.folded_cards,
             "model": self.model,
             "pot": None if self.pot is None else float(self.pot),
@@ -224,10 +230,21 @@ class _Question:
             deals=figures.deals,
             ranges=tuple(_calling_range(spot, each) for each in answers),
             hands=tuple(hand_shove(spot, hand, figures) for hand in self.hands),
+            unit=PRIZES if spot.payouts else BB,
+            big_blind_worth=spot.big_blind_worth,
         )
 
 
+def equal_spots(players: int, stacks: Series, given: Mapping[str, Any]) -> list[Spot]:
+    """A spot for each depth."""
+    rules = read_rules(given)
+    depths = read_series(stacks, "stacks")
+    return [make_spot(equal_stacks(players, depth), rules) for depth in depths]
+
+
 def _check_decision(spot: Spot, hero: int) -> None:
+    if spot.nothing_at_stake:
+        raise InputError(f"every player gets the same prize, so no play matters: {spot}")
     if hero == spot.players - 1:
         raise InputError(
             "the BB is never first in, since it wins if all fold: `gpueq solve` gives its calls"

@@ -28,12 +28,12 @@ def check_payouts(payouts: Sequence[float], players: int) -> None:
             raise InputError(f"a payout is a finite amount of 0 or more, not {prize:g}")
     if not any(payouts):
         raise InputError("at least one payout must be more than 0")
-    if not math.isfinite(sum(payouts)):
+    if not math.isfinite(sum(payouts) * 2**MOST_PLAYERS):  # as in `_by_size`
         raise InputError("the payouts are too large to add up")
     if len(payouts) > players and any(payouts[players:]):
         raise InputError(
-            f"there are {len(payouts)} payouts for {players} players: "
-            "list only the prizes still to be won"
+            f"there are {len(payouts):,} payouts for {players:,} players: list only the prizes "
+            "still to be won, or give the other tables with --field or --players-left"
         )
     for place, (higher, lower) in enumerate(pairwise(payouts), 1):
         if lower > higher:

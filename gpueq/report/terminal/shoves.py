@@ -1,8 +1,10 @@
 """A shove's working, in plain words."""
 
+import math
 from collections.abc import Sequence
 
 from gpueq.calculators.shoving.result import (
+    BB,
     CALL,
     EQUILIBRIUM,
     GIVEN,
@@ -25,7 +27,7 @@ def hand_working(shove: Shove) -> str:
     """For a shove of one hand."""
     (hand,), pot = shove.hands, f"{shove.pot:g}"
     rows = [*_callers(shove), ("All fold", _percent(hand.all_fold, hand.all_fold_margin))]
-    gain = f"{_bb(hand.gain, hand.margin)} over folding"
+    gain = f"{_gain(shove, hand)} over folding"
     if hand.equity is None:
         nobody = not any(each.share for each in shove.ranges if each.action == CALL)
         why = "nobody calls" if nobody else "too few deals are called"
@@ -39,8 +41,9 @@ def hand_working(shove: Shove) -> str:
         rows += [
             ("Equity", f"{_percent(hand.equity, hand.equity_margin or 0, 3)} when called"),
             ("Gain", gain),
-            ("", f"= {hand.all_fold:.2%} x the pot of {pot} + {called:.2%} x {played}"),
         ]
+        if shove.counts_chips:
+            rows.append(("", f"= {hand.all_fold:.2%} x the pot of {pot} + {called:.2%} x {played}"))
     closer = ": raise --deals to narrow the margin" * (
         hand.verdict == TOO_CLOSE and bool(shove.deals)
     )
@@ -49,8 +52,8 @@ def hand_working(shove: Shove) -> str:
 
 def grid_working(shove: Shove) -> str:
     margin = max(hand.margin for hand in shove.hands)
-    within = f", within ± {margin:.3f}" if shove.deals else ""
-    rows = [("Gain", f"under each hand, in bb over folding{within}"), *_callers(shove)]
+    within = f", within ± {margin:.{gain_decimals(shove)}f}" if shove.deals else ""
+    rows = [("Gain", f"under each hand, in {shove.unit} over folding{within}"), *_callers(shove)]
     for title, verdict in (("Shove", SHOVE), ("Too close", TOO_CLOSE)):
         names = [hand.hand for hand in shove.hands if hand.verdict == verdict]
         if names or verdict == SHOVE:
@@ -66,13 +69,15 @@ def depths_working(shoves: Sequence[Shove]) -> str:
         for shove in shoves:
             shares = [f"{_share(shove.hands, verdict):.1%}" for verdict in (SHOVE, TOO_CLOSE)]
             margin = max(hand.margin for hand in shove.hands)
-            rows.append([f"{shove.stack:g}", *shares, f"{margin:.3f} bb"])
+            rows.append(
+                [f"{shove.stack:g}", *shares, f"{margin:.{gain_decimals(shove)}f} {_unit(shove)}"]
+            )
     else:
         rows = [["Stack", "All fold", "Equity", "Gain", "Verdict"]]
         for shove in shoves:
             (hand,) = shove.hands
             equity = "none" if hand.equity is None else f"{hand.equity:.1%}"
-            gain = _bb(hand.gain, hand.margin)
+            gain = _gain(shove, hand)
             rows.append([f"{shove.stack:g}", f"{hand.all_fold:.1%}", equity, gain, hand.verdict])
     deepest = max(shoves, key=lambda shove: shove.stack)
     about = _callers(deepest, shares=False)
@@ -142,5 +147,16 @@ def _percent(share: float, margin: float, exact_places: int = 2) -> str:
     return f"{share:.2%} ± {margin:.2%}" if margin > 1e-6 else f"{share:.{exact_places}%}"
 
 
-def _bb(gain: float, margin: float) -> str:
-    return f"{gain:+.3f} ± {margin:.3f} bb" if margin else f"{gain:+.3f} bb"
+def gain_decimals(shove: Shove) -> int:
+    """Enough for a thousandth of a big blind, or of what one is worth."""
+    return 3 + max(0, int(-math.log10(shove.big_blind_worth)))
+
+
+def _gain(shove: Shove, hand: HandShove) -> str:
+    places = gain_decimals(shove)
+    margin = f" ± {hand.margin:.{places}f}" if hand.margin else ""
+    return f"{hand.gain:+.{places}f}{margin} {_unit(shove)}"
+
+
+def _unit(shove: Shove) -> str:
+    return BB if shove.unit == BB else "in prizes"
