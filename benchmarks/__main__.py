@@ -2,6 +2,8 @@
 
 import argparse
 from importlib import import_module
+from inspect import signature
+from pathlib import Path
 
 from benchmarks.measuring import RESULTS, page
 
@@ -11,25 +13,26 @@ PARTS = {
     "accuracy": "Accuracy of charts",
     "margins": "Margins of sampled equity",
     "tables": "Bulk tables",
+    "three_way": "The three-way table",
+    "referee": "Three-handed charts, measured exactly",
+    "hand_index": "From cards to rows and back",
     "kernels": "CUDA kernels",
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all if none is named")
 parser.add_argument("--ompeval", metavar="COMMAND", help="see docs/benchmarks.md")
+parser.add_argument("--three-way", metavar="DIR", type=Path, help="where to keep that table")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {min(unknown)!r}")
 
 for part in options.parts or PARTS:
     report, command = import_module(f"benchmarks.{part}").report, f"python -m benchmarks {part}"
-    if part == "peers":
-        text = page(
-            PARTS[part],
-            command + " --ompeval COMMAND" * bool(options.ompeval),
-            report(options.ompeval),
-        )
-    else:
-        text = page(PARTS[part], command, report())
+    # A part's parameters are the options that it takes.
+    taken = {name: getattr(options, name) for name in signature(report).parameters}
+    if taken.get("ompeval"):
+        command += " --ompeval COMMAND"
+    text = page(PARTS[part], command, report(**taken))
     (RESULTS / f"{part}.md").write_text(text)
     print(text, flush=True)

@@ -1,7 +1,5 @@
 """gpueq against the fastest peers, one thread each. Every answer is checked, then timed."""
 
-import shlex
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,6 +12,7 @@ import xiapl
 
 import gpueq
 from benchmarks.measuring import A, B, C, seconds, short, table
+from benchmarks.ompeval import OmpEval
 from gpueq.backends.choice import choose_backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.showdown.preflop import class_matchups, combo_matchups
@@ -25,19 +24,6 @@ ONE_THREAD: dict[str, Any] = {"threads": 1, "backend": "numba"}
 # A peer's time and the first player's equity; None if it cannot do the job.
 Answer = tuple[float, float] | None
 Row = tuple[str, float, dict[str, float]]  # the job, our time, the peers' times
-
-
-class OmpEval:
-    """An external command, which speaks the protocol of docs/benchmarks.md."""
-
-    def __init__(self, command: str) -> None:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = subprocess.Popen(shlex.split(command), text=True, **pipes)
-
-    def run(self, ranges: Sequence[str], board: str = "", hands: int = 0) -> list[float]:
-        """Its seconds, then each equity."""
-        print(1, hands, board or "-", *ranges, file=self._process.stdin, flush=True)
-        return [float(figure) for figure in self._process.stdout.readline().split()]
 
 
 def by_ompeval(omp: OmpEval | None, ranges: Sequence[str], board: str) -> Answer:

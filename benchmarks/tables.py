@@ -18,8 +18,8 @@ import gpueq
 from benchmarks.measuring import GPUEQ, run_gpueq, seconds
 from benchmarks.measuring import table as markdown
 from gpueq.arrays import Ints
-from gpueq.cards.deck import CARD_NAMES, cards_text
-from gpueq.tables.index import BOARD_CARDS
+from gpueq.cards.deck import cards_text
+from gpueq.tables.index import BOARD_CARDS, card_names
 
 ROWS = {"flop": 1_286_792, "turn": 13_960_050, "river": 123_156_254}
 LOOKUPS = 5_000_000
@@ -80,7 +80,7 @@ def _check_street(folder: Path) -> None:
     assert table.rows == ROWS[table.kind]
     assert deals == comb(52, cards) * comb(52 - cards, 2)
     assert lead == 0
-    for deal in _deals(CHECKED_ROWS, 2 + cards):
+    for deal in random_deals(CHECKED_ROWS, 2 + cards):
         hand, board = cards_text(deal[:2]), cards_text(deal[2:])
         exact = gpueq.equity([hand, "random"], board=board, method="exact").players[0]
         row = table.lookup(hand, board).to_pylist()[0]
@@ -91,9 +91,9 @@ def _check_street(folder: Path) -> None:
 def _lookup_rates(folder: Path) -> Figures:
     """Random deals on one thread, once the column is in memory."""
     table = gpueq.read_table(folder)
-    deals = _deals(LOOKUPS, 2 + BOARD_CARDS[table.kind])
+    deals = random_deals(LOOKUPS, 2 + BOARD_CARDS[table.kind])
     numbers = deals[:, :2], deals[:, 2:]
-    hands, boards = (np.array(CARD_NAMES)[c].view(f"U{2 * c.shape[1]}").ravel() for c in numbers)
+    hands, boards = map(card_names, numbers)
     first = seconds(partial(table.lookup, *numbers, ["equity"]))
     return {
         "first_lookup_seconds": first,
@@ -104,7 +104,7 @@ def _lookup_rates(folder: Path) -> Figures:
     }
 
 
-def _deals(count: int, cards: int) -> Ints:
+def random_deals(count: int, cards: int) -> Ints:
     drawn = np.random.default_rng(1).integers(52, size=(2 * count + 50, cards), dtype=np.int8)
     distinct: Ints = drawn[np.diff(np.sort(drawn)).all(axis=1)][:count]
     return distinct

@@ -29,9 +29,7 @@ commands = typer.Typer()
 def write_table(
     kind: Annotated[
         str,
-        typer.Argument(
-            metavar="KIND", help="matchups, preflop, flop, turn, river, boards or sklansky."
-        ),
+        typer.Argument(metavar="KIND", help="One of the kinds above."),
     ],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
@@ -45,16 +43,37 @@ def write_table(
             show_default="a random hand",
         ),
     ] = None,
+    ochs: Annotated[
+        bool,
+        typer.Option("--ochs", help="In place of --vs: the eight clusters of Johanson and others."),
+    ] = False,
+    ochs_file: Annotated[
+        Path | None,
+        typer.Option("--ochs-file", metavar="FILE", help="Your own clusters: a range a line."),
+    ] = None,
     hero: Annotated[
         str | None,
         typer.Option("--hero", metavar="RANGE", help="boards: the range whose equity is wanted."),
+    ] = None,
+    hands: Annotated[
+        str | None,
+        typer.Option("--hands", metavar="RANGE", help="three-way: only these classes."),
     ] = None,
     combos: Annotated[
         bool, typer.Option("--combos", help="matchups: 1,326 combos in place of 169 classes.")
     ] = False,
     histogram: Annotated[
         int | None,
-        typer.Option("--histogram", metavar="BINS", help="flop, turn: add river equity, in bins."),
+        typer.Option(
+            "--histogram", metavar="BINS", help="preflop, flop, turn: add river equity, in bins."
+        ),
+    ] = None,
+    ehs: Annotated[
+        bool, typer.Option("--ehs", help="preflop, flop, turn: add river equity's mean, E[HS].")
+    ] = False,
+    opponents: Annotated[
+        int | None,
+        typer.Option("--opponents", metavar="N", help="preflop: stop at N.", show_default="9"),
     ] = None,
     margin: Annotated[
         str | None,
@@ -73,6 +92,7 @@ def write_table(
     """Write a bulk equity table to Parquet. The same command resumes it.
 
     matchups           every class against every class, exact
+    three-way          every three classes by finishing order, exact
     preflop            every class against 1 to 9 opponents
     flop, turn, river  every suit-distinct hand and board, exact
     boards             one range against another on every flop, exact
@@ -80,9 +100,14 @@ def write_table(
     """
     request: dict[str, Any] = {
         "vs": vs or None,
+        "ochs": ochs,
+        "ochs_file": ochs_file,
         "hero": hero,
+        "hands": hands,
         "combos": combos,
         "histogram": histogram,
+        "ehs": ehs,
+        "opponents": opponents,
         "margin": optional_number(margin, "--margin"),
         "seed": seed,
         "backend": backend,

@@ -19,6 +19,7 @@ from gpueq.runs.estimate import Estimate
 from gpueq.showdown.batch import Batch, batch
 from gpueq.showdown.equity import Equity, equity
 from gpueq.tables.read import BulkTable, read_table
+from gpueq.tables.rows import hand_index, hands_at
 from gpueq.tables.write import estimate_table, table
 from gpueq.version import VERSION as __version__  # noqa: N811
 
@@ -50,6 +51,8 @@ __all__ = [
     "equity",
     "estimate_table",
     "export",
+    "hand_index",
+    "hands_at",
     "icm",
     "odds",
     "outs_chances",

@@ -38,14 +38,14 @@ class Triples(NamedTuple):
     counts: Ints  # int64 [triples, 13]: the deals and boards that end in each of ORDERS
 
 
-def triples_with(hand: int, lowest: int, backend: Backend) -> Triples:
-    """The class `hand`, then each two classes that have `lowest <= second <= third`, ascending."""
-    views, deals = _deals(hand, lowest)
+def triples_with(hand: int, others: Ints, backend: Backend) -> Triples:
+    """The class `hand` with each two of the ascending classes `others`, the lower of them first."""
+    views, deals = _deals(hand, others)
     combos = _VIEW_COMBO[views]
     counts = _parts(combos, NO_FLUSH, backend) + 4 * _parts(combos, CLUBS, backend)
     square = np.zeros((CLASSES, CLASSES, len(ORDERS)), np.int64)
     np.add.at(square, tuple(_VIEW_CLASS[views[:, 1:]].T), counts * deals[:, None])
-    second, third = lowest + np.array(np.triu_indices(CLASSES - lowest))
+    second, third = others[np.array(np.triu_indices(len(others)))]
     classes = np.column_stack([np.full_like(second, hand), second, third])
     return Triples(classes, square[second, third])
 
@@ -57,12 +57,12 @@ def reseated(seats: Ints) -> Ints:
     return columns
 
 
-def _deals(hand: int, lowest: int) -> tuple[Ints, Ints]:
+def _deals(hand: int, others: Ints) -> tuple[Ints, Ints]:
     """The triples of views [n, 3] that can be dealt, and the deals of combos that each has."""
-    others = np.flatnonzero(lowest <= COMBO_CLASS)
-    apart = COMBO_MASK[others, None] & COMBO_MASK[others] == 0
-    in_order = COMBO_CLASS[others, None] <= COMBO_CLASS[others]
-    second, third = (others[index] for index in np.nonzero(apart & in_order))
+    combos = np.flatnonzero(np.isin(COMBO_CLASS, others))
+    apart = COMBO_MASK[combos, None] & COMBO_MASK[combos] == 0
+    in_order = COMBO_CLASS[combos, None] <= COMBO_CLASS[combos]
+    second, third = (combos[index] for index in np.nonzero(apart & in_order))
     cards = COMBO_MASK[second] | COMBO_MASK[third]
     two_views = _COMBO_VIEW[second] * _VIEWS + _COMBO_VIEW[third]
 
@@ -79,7 +79,7 @@ def _deals(hand: int, lowest: int) -> tuple[Ints, Ints]:
 
 def _parts(combos: Ints, suit: int, backend: Backend) -> Ints:
     """int64 [n, 13]: a part of each deal. Deals of the same kinds share the work."""
-    if not len(combos):  # The last row, three pairs of deuces, has no deal.
+    if not len(combos):  # as for three of the same pair
         return np.zeros((0, len(ORDERS)), np.int64)
     kinds = HAND_KIND[suit, combos]
     swapped = kinds[:, 1] > kinds[:, 2]

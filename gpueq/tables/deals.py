@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpueq.arrays import Ints
+from gpueq.cards.combos import CLASSES
 from gpueq.cards.deck import CARD_NAMES, cards_text, parse_cards
+from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError
 
 # The card that two ASCII characters name, or -1.
@@ -35,6 +37,50 @@ def card_array(cards: ArrayLike, count: int, what: str) -> Ints:
         wrong = array[(array < 0) | (array > 51)][0]
         raise InputError(f"cards are numbered 0 to 51, and a {what} has {wrong}")
     return array.astype(np.int8).reshape(-1, count)
+
+
+def board_size(boards: ArrayLike) -> int:
+    """How many cards the first board has. An empty list is taken for flops."""
+    try:
+        array = np.asarray(boards)
+    except ValueError:
+        raise InputError("every board must have the same number of cards") from None
+    if array.shape == (0,):
+        return 3
+    if array.dtype.kind in "USOT" and array.ndim <= 1:
+        return len(parse_cards(np.array([array.item(0)]).astype(str).item()))
+    return int(np.atleast_1d(array).shape[-1])
+
+
+def class_triples(hands: ArrayLike) -> Ints:
+    """[rows, 3] class numbers, from one triple or a list of them, as names or numbers."""
+    try:
+        array = np.asarray(hands)
+    except ValueError:
+        raise InputError("every triple must have three hands") from None
+    if array.size == 0:
+        return np.empty((0, 3), np.intp)
+    if array.ndim not in (1, 2) or array.shape[-1] != 3 or array.dtype.kind not in "USOTiu":
+        raise InputError(
+            "give three hands, such as ['AA', 'KQs', '72o'], or a list of such triples, "
+            f"not {array.dtype.name} of shape {array.shape}"
+        )
+    if array.dtype.kind not in "iu":
+        names, found = np.unique(array.astype(object).astype(str), return_inverse=True)
+        array = np.array([_class_of(name) for name in names.tolist()])[found]
+    if (wrong := array[(array < 0) | (array >= CLASSES)]).size:
+        raise InputError(f"classes are numbered 0 to {CLASSES - 1}, and a triple has {wrong[0]}")
+    return array.astype(np.intp).reshape(-1, 3)
+
+
+def _class_of(name: str) -> int:
+    frequencies = parse_range(name).class_frequencies
+    if np.count_nonzero(frequencies) != 1 or frequencies.max() < 1:
+        raise InputError(
+            f"{name[:60]!r} is not one class, such as AA, AKs or AKo: "
+            "`gpueq equity` takes real cards and ranges"
+        )
+    return int(frequencies.argmax())
 
 
 def pair_up(hands: Ints, boards: Ints) -> tuple[Ints, Ints]:

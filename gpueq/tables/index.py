@@ -5,11 +5,13 @@ suit-distinct combos in ascending order. Suits that hold the same ranks on the b
 in the hand, and of the combos that such swaps make of each other the lowest has the row.
 """
 
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import combinations
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpueq.arrays import Bools, Ints
 from gpueq.cards.combos import COMBO_CARDS, COMBO_INDEX, COMBOS
@@ -18,23 +20,26 @@ from gpueq.cards.symmetry import COMBO_IMAGE, RELABELLINGS, canonical, distinct_
 
 BOARD_CARDS = {"flop": 3, "turn": 4, "river": 5}
 WORDS = -(-COMBOS // 64)  # in a set of combos, held a bit each
+# Deals located at a time: few enough that the steps between stay in the processor's cache.
+PIECE = 1 << 15
 _CHOOSE = np.array([[comb(card, n) for card in range(52)] for n in range(1, 6)], np.int32)
+_BELOW = np.array([(1 << bit) - 1 for bit in range(64)], np.uint64)
 
 
 class StreetIndex:
     def __init__(self, board_cards: int) -> None:
         self.board_cards = board_cards
         self.boards, self.board_weights = distinct_boards(board_cards)
+        self.cards = board_cards_of(self.boards, board_cards)
         # A board's symmetry has a bit for each pair of neighbouring suits that hold the same ranks.
         suits = _suits(self.boards)
         self.symmetry = (suits[:-1] == suits[1:]).T @ np.array([1, 2, 4])
         self.lowest_combo, self.combo_weights = _combo_swaps()
 
-        self._with_rows = _pack(self.lowest_combo == np.arange(COMBOS))[
-            self.symmetry
-        ]  # [boards, WORDS]
+        lowest = _pack(self.lowest_combo == np.arange(COMBOS))
+        self._with_rows = lowest[self.symmetry]  # [boards, WORDS]
         holding = _pack((np.arange(52)[:, None, None] == COMBO_CARDS).any(axis=2))
-        for cards in cards_in(self.boards, board_cards).T:
+        for cards in self.cards.T:
             self._with_rows &= ~holding[cards]
         counts = np.bitwise_count(self._with_rows).ravel()
         self._rows_before = np.concatenate([[0], counts], dtype=np.int32).cumsum(dtype=np.int32)
@@ -59,9 +64,20 @@ class StreetIndex:
         combo = self.lowest_combo.take(self.symmetry.take(board) * COMBOS + combo)
 
         word = board * WORDS + (combo >> 6)
-        below = (np.uint64(1) << (combo & 63).astype(np.uint64)) - np.uint64(1)
-        row = self._rows_before.take(word) + np.bitwise_count(self._with_rows.take(word) & below)
-        return row, board, combo
+        below = self._with_rows.take(word) & _BELOW.take(combo & 63)
+        return self._rows_before.take(word) + np.bitwise_count(below), board, combo
+
+    def find(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The board and the combo of each row."""
+        word = np.searchsorted(self._rows_before, rows, "right") - 1
+        bits, to_pass = self._with_rows.take(word), rows - self._rows_before.take(word)
+        # The row's combo is the highest bit that has no more than `to_pass` rows below it.
+        bit = np.zeros(len(rows), np.intp)
+        for stride in (32, 16, 8, 4, 2, 1):
+            below = np.bitwise_count(bits & _BELOW.take(bit + stride))
+            bit += np.where(below <= to_pass, stride, 0)
+        board, word = np.divmod(word, WORDS)
+        return board, 64 * word + bit
 
     def weights(self, board: Ints, combo: Ints) -> Ints:
         """How many real deals a row stands for."""
@@ -90,6 +106,10 @@ def street_index(street: str) -> StreetIndex:
     return StreetIndex(BOARD_CARDS[street])
 
 
+def pieces(deals: int) -> Iterator[slice]:
+    return (slice(first, first + PIECE) for first in range(0, deals, PIECE))
+
+
 def cards_in(masks: Ints, count: int) -> Ints:
     """[masks, count]: the cards of each mask, ascending."""
     cards = np.empty((len(masks), count), np.int64)
@@ -100,12 +120,20 @@ def cards_in(masks: Ints, count: int) -> Ints:
     return cards
 
 
-def board_names(masks: Ints, count: int) -> list[str]:
-    """Such as `Qs7h2d`: the highest rank first, and equal ranks from spades down."""
+def board_cards_of(masks: Ints, count: int) -> Ints:
+    """int8 [masks, count]: the highest rank first, and equal ranks from spades down."""
     cards = cards_in(masks, count)
     order = np.argsort(-(cards % 13 * 52 + cards), axis=1)
-    names = np.array(CARD_NAMES)[np.take_along_axis(cards, order, axis=1)]
-    return list(names.view(f"U{2 * count}").ravel().tolist())
+    return np.take_along_axis(cards, order, axis=1).astype(np.int8)
+
+
+def card_names(cards: Ints) -> NDArray[np.str_]:
+    """Each row of card numbers as text, such as `Qs7h2d`."""
+    return np.array(CARD_NAMES).take(cards).view(f"U{2 * cards.shape[1]}").ravel()
+
+
+def board_names(masks: Ints, count: int) -> list[str]:
+    return list(card_names(board_cards_of(masks, count)).tolist())
 
 
 def _suits(masks: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""Opening a finished table, and looking up real hands and boards in a street table."""
+"""Opening a finished table, and looking up hands in it."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpueq.arrays import Bools, Ints
 from gpueq.cards.combos import COMBO_NAMES
+from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError
 from gpueq.files.parquet import (
     Provenance,
@@ -22,11 +23,9 @@ from gpueq.files.parquet import (
     refuse_unfinished,
 )
 from gpueq.tables.deals import card_array, pair_up
-from gpueq.tables.index import BOARD_CARDS, board_names, street_index
+from gpueq.tables.index import BOARD_CARDS, card_names, pieces, street_index
 from gpueq.tables.parts import PART_NAMES, named, part_name
-
-# Rows located at a time: few enough that the steps between stay in the processor's cache.
-LOOKUP_ROWS = 1 << 15
+from gpueq.tables.three_way import COUNTS, look_up_triples
 
 
 class BulkTable:
@@ -63,26 +62,47 @@ class BulkTable:
         return pa.concat_tables(self._read(part, names) for part in range(len(self._parts)))
 
     def lookup(
-        self, hands: ArrayLike, boards: ArrayLike, columns: Sequence[str] | None = None
+        self,
+        hands: ArrayLike,
+        boards: ArrayLike | None = None,
+        columns: Sequence[str] | None = None,
     ) -> pa.Table:
         """The rows of a flop, turn or river table for real cards, in any suits and order.
 
         Hands and boards are text (`"AsKh"`, `"Qh7d2c"`), or rows of card numbers (13 * suit + rank,
         with suits `cdhs` and the deuce 0). One hand may go with many boards, or the reverse. What
         has been read of `columns` stays in memory, so name only those that you need.
+
+        The three-way table takes no boards, and `hands` is three classes in any order
+        (`["KK", "AA", "72o"]`) or a list of such triples. The columns follow the order given.
         """
+        if self.kind == "three-way":
+            if boards is not None:
+                raise InputError("the three-way table takes hands alone, as in ['AA', 'KK', 'QQ']")
+            return self._triples(hands).select(self._names(columns))
         if self.kind not in BOARD_CARDS:
             raise InputError(
-                f"look-up is for flop, turn and river tables: read the {self.kind} table "
-                "with to_arrow()"
+                f"look-up is for flop, turn, river and three-way tables: read the {self.kind} "
+                "table with to_arrow()"
             )
-        names, index = self._names(columns), street_index(self.kind)
+        if boards is None:
+            raise InputError(f"a look-up in the {self.kind} table needs boards")
+        return self._deals(hands, boards, self._names(columns))
+
+    def _triples(self, hands: ArrayLike) -> pa.Table:
+        def counts_at(rows: Ints) -> Ints:
+            return np.column_stack([self._take(name, rows) for name in COUNTS])
+
+        held = np.flatnonzero(parse_range(self.request["hands"]).class_frequencies)
+        return look_up_triples(hands, held, counts_at)
+
+    def _deals(self, hands: ArrayLike, boards: ArrayLike, names: Sequence[str]) -> pa.Table:
+        index = street_index(self.kind)
         hole, shared = pair_up(
             card_array(hands, 2, "hand"), card_array(boards, index.board_cards, "board")
         )
         row, board, combo = found = np.empty((3, len(hole)), np.intp)
-        for first in range(0, len(hole), LOOKUP_ROWS):
-            some = slice(first, first + LOOKUP_ROWS)
+        for some in pieces(len(hole)):
             found[:, some] = index.locate(hole[some], shared[some])
 
         def column(name: str) -> pa.Array:
@@ -99,7 +119,7 @@ class BulkTable:
     @cached_property
     def _board_names(self) -> pa.Array:
         index = street_index(self.kind)
-        return pa.array(board_names(index.boards, index.board_cards))
+        return pa.array(card_names(index.cards))
 
     @cached_property
     def _hand_names(self) -> pa.Array:

@@ -1,7 +1,9 @@
 """What a table is asked to hold, checked before any work."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from gpueq.backends.contract import DEFAULT_SEED
@@ -10,21 +12,25 @@ from gpueq.cards.notation import parse_range
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
-from gpueq.numbers import as_whole
+from gpueq.numbers import as_flag, as_whole
+from gpueq.showdown.job import MOST_PLAYERS
 from gpueq.showdown.planner import DEFAULT_MARGIN, check_method
+from gpueq.tables.clusters import PAPER_CLUSTERS, clusters_in
 
-# The options that each kind takes.
+# The options that each kind takes. --ochs and --ochs-file go wherever --vs does.
 KINDS = {
     "matchups": ("combos",),
-    "preflop": ("vs", "margin"),
-    "flop": ("vs", "histogram"),
-    "turn": ("vs", "histogram"),
+    "three-way": ("hands",),
+    "preflop": ("vs", "margin", "histogram", "ehs", "opponents"),
+    "flop": ("vs", "histogram", "ehs"),
+    "turn": ("vs", "histogram", "ehs"),
     "river": ("vs",),
     "boards": ("hero", "vs"),
     "sklansky": (),
 }
 MOST_BINS = 200
 MOST_RANGES = 64
+MOST_OPPONENTS = MOST_PLAYERS - 1
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,11 @@ class TableRequest:
     kind: str
     vs: tuple[Range, ...]
     hero: Range | None
+    hands: Range  # whole classes
     combos: bool
     histogram: int  # bins; 0 for none
+    ehs: bool
+    opponents: int  # the most
     margin: float
     seed: int | None  # None where nothing is sampled
 
@@ -42,65 +51,128 @@ class TableRequest:
         options = {
             "hero": self.hero and format_range(self.hero),
             "vs": [format_range(hands) for hands in self.vs],
+            "hands": format_range(self.hands),
             "combos": self.combos,
             "histogram": self.histogram or None,
+            "ehs": self.ehs,
+            "opponents": self.opponents,
             "margin": self.margin,
         }
+        # Format 1 lacks these keys. Its tables still resume, since unused ones are left out.
+        unused = {
+            "ehs": not self.ehs,
+            "opponents": self.opponents == MOST_OPPONENTS,
+            "histogram": self.kind == "preflop" and not self.histogram,
+        }
+        taken = {name: options[name] for name in KINDS[self.kind] if not unused.get(name)}
         seed = {} if self.seed is None else {"seed": self.seed}
-        return {"table": self.kind} | {name: options[name] for name in KINDS[self.kind]} | seed
+        return {"table": self.kind} | taken | seed
 
 
 def table_request(
     kind: str,
     vs: str | Sequence[str] | None = None,
+    ochs: bool = False,
+    ochs_file: str | os.PathLike[str] | None = None,
     hero: str | None = None,
+    hands: str | None = None,
     combos: bool = False,
     histogram: int | None = None,
+    ehs: bool = False,
+    opponents: int | None = None,
     margin: float | None = None,
     seed: int = DEFAULT_SEED,
 ) -> TableRequest:
     if kind not in KINDS:
         raise InputError(f"there is no table {kind!r}: the kinds are {', '.join(KINDS)}")
+    ochs, combos, ehs = as_flag(ochs, "ochs"), as_flag(combos, "combos"), as_flag(ehs, "ehs")
     given = {
         "vs": vs,
+        "ochs": ochs or None,
+        "ochs-file": ochs_file,
         "hero": hero,
+        "hands": hands,
         "combos": combos or None,
         "histogram": histogram,
+        "ehs": ehs or None,
+        "opponents": opponents,
         "margin": margin,
     }
     for option, value in given.items():
-        if value is not None and option not in KINDS[kind]:
-            takers = ", ".join(name for name, options in KINDS.items() if option in options)
-            raise InputError(f"--{option} does not apply to the {kind} table, only to {takers}")
+        if value is not None:
+            _check_applies(option, kind)
     if kind == "boards" and hero is None:
         raise InputError("the boards table needs --hero RANGE, the range whose equity it holds")
     if histogram is not None and histogram not in range(2, MOST_BINS + 1):
         raise InputError(f"--histogram takes 2 to {MOST_BINS} bins, not {histogram!r}")
+    if opponents is not None and opponents not in range(1, MOST_OPPONENTS + 1):
+        raise InputError(f"--opponents takes 1 to {MOST_OPPONENTS}, not {opponents!r}")
     margin = DEFAULT_MARGIN if margin is None else float(margin)
     check_method("auto", margin)
-    texts = ["random"] if vs is None else [vs] if isinstance(vs, str) else list(vs)
-    if not 1 <= len(texts) <= MOST_RANGES:
-        raise InputError(f"--vs takes 1 to {MOST_RANGES} ranges, not {len(texts)}")
+
+    # A preflop equity is a mean over the class's suits, but these two count one hand's boards.
+    symmetric = kind != "preflop" or histogram is not None or ehs
     return TableRequest(
         kind=kind,
-        vs=tuple(_range(text, "--vs", kind) for text in texts),
-        hero=None if hero is None else _range(hero, "--hero", kind),
-        combos=bool(combos),
+        vs=tuple(_range(*each, symmetric) for each in _opposing(vs, ochs, ochs_file)),
+        hero=None if hero is None else _range("--hero", hero),
+        hands=_whole_classes("random" if hands is None else hands),
+        combos=combos,
         histogram=int(histogram or 0),
+        ehs=ehs,
+        opponents=int(opponents or MOST_OPPONENTS),
         margin=margin,
         seed=as_whole(seed, "seed") if kind == "preflop" else None,
     )
 
 
-def _range(text: str, option: str, kind: str) -> Range:
-    hands = parse_range(text)
+def _check_applies(option: str, kind: str) -> None:
+    like = "vs" if option.startswith("ochs") else option
+    if like not in KINDS[kind]:
+        takers = ", ".join(name for name, options in KINDS.items() if like in options)
+        raise InputError(f"--{option} does not apply to the {kind} table, only to {takers}")
+
+
+def _opposing(
+    vs: str | Sequence[str] | None, ochs: bool, ochs_file: str | os.PathLike[str] | None
+) -> list[tuple[str, str]]:
+    """The opponent's ranges: where each was given, and its text."""
+    if vs is not None and (ochs or ochs_file is not None):
+        raise InputError(
+            "the clusters are the opponent's ranges, so --vs cannot go with --ochs or --ochs-file: "
+            "put every range in the file"
+        )
+    if ochs_file is not None:
+        option, ranges = "--ochs-file", clusters_in(Path(ochs_file))
+    elif ochs:
+        option, ranges = "--ochs", [("--ochs", text) for text in PAPER_CLUSTERS]
+    else:
+        texts = ["random"] if vs is None else [vs] if isinstance(vs, str) else vs
+        option, ranges = "--vs", [("--vs", text) for text in texts]
+    if not 1 <= len(ranges) <= MOST_RANGES:
+        raise InputError(f"{option} takes 1 to {MOST_RANGES} ranges, not {len(ranges)}")
+    return ranges
+
+
+def _range(source: str, text: str, symmetric: bool = True) -> Range:
+    try:
+        hands = parse_range(text)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
     if not len(hands.combos):
-        raise InputError(f"{option} {text[:60]!r} holds no hands")
-    if kind != "preflop" and not hands.is_suit_symmetric:
+        raise InputError(f"{source}: {str(text)[:60]!r} holds no hands")
+    if symmetric and not hands.is_suit_symmetric:
         uneven = hands.weights != hands.weights[CLASS_FIRST_COMBO][COMBO_CLASS]
         raise InputError(
-            f"{option} {text[:60]!r} is not suit-symmetric (its "
-            f"{CLASS_NAMES[COMBO_CLASS[uneven.argmax()]]} depends on the suits), and a row of the "
-            f"{kind} table stands for all suits: use whole classes, or `gpueq batch` for real cards"
+            f"{source}: {str(text)[:60]!r} is not suit-symmetric (its "
+            f"{CLASS_NAMES[COMBO_CLASS[uneven.argmax()]]} depends on the suits), and a row's "
+            "counts stand for all suits: use whole classes, or `gpueq batch` for real cards"
         )
+    return hands
+
+
+def _whole_classes(text: str) -> Range:
+    hands = _range("--hands", text)
+    if hands.weights[hands.combos].min() < 1:
+        raise InputError("--hands chooses the classes that have rows, so it takes no weights")
     return hands

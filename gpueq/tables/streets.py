@@ -15,6 +15,7 @@ from gpueq.cards.combos import COMBO_MASK, COMBO_NAMES, COMBOS
 from gpueq.cards.deck import DECK
 from gpueq.cards.ranges import Range
 from gpueq.cards.symmetry import subsets
+from gpueq.tables import ehs
 from gpueq.tables.index import StreetIndex, board_names, street_index
 from gpueq.tables.parts import Part, by_range, equities, is_unweighted, named, null_for_nan
 from gpueq.tables.request import TableRequest
@@ -31,6 +32,7 @@ SECONDS_A_CELL = 15e-9
 # Measured against a random hand: the bytes on disk for a range's columns in a row, and for a bin.
 BYTES_A_RANGE = {"flop": 11.5, "turn": 3.8, "river": 1.3}
 BYTES_A_BIN = {"flop": 0.75, "turn": 0.3, "river": 0.0}
+BYTES_AN_EHS = 7
 
 
 def plan(request: TableRequest) -> list[Part]:
@@ -41,6 +43,9 @@ def plan(request: TableRequest) -> list[Part]:
     row_bytes = 1 + ranges * (BYTES_A_RANGE[street] + BYTES_A_BIN[street] * request.histogram)
     sweeps = sum(sweep_cost(COMBOS, len(hands.combos)) for hands in request.vs)
     cost = boards * RUNOUTS_SWEPT[street] * sweeps + rows * row_cells * SECONDS_A_CELL
+    if request.ehs:
+        row_bytes += ranges * BYTES_AN_EHS
+        cost += boards * RUNOUTS_SWEPT[street] * (sweeps + ranges * COMBOS * ehs.SECONDS_A_CELL)
     count = min(boards, ceil(max(rows * row_cells / PART_CELLS, cost / PART_SECONDS)))
     parts = []
     for first, end in pairwise(boards * n // count for n in range(count + 1)):
@@ -65,10 +70,14 @@ def street_rows(request: TableRequest, boards: slice, backend: Backend) -> pa.Ta
         "hand": named(swept[0].hand, COMBO_NAMES),
         "weight": swept[0].weight,
     }
-    rows = pa.table(columns | by_range(list(map(_columns, swept, request.vs))))
+    figures = list(map(_columns, swept, request.vs))
+    if request.ehs:
+        for group, hands in zip(figures, request.vs, strict=True):
+            group["ehs"] = _ehs_column(index, boards, hands.whole_weights, backend)
+    rows = pa.table(columns | by_range(figures))
     # Columns that are declared to hold no nulls are written in two thirds of the time.
     may_meet_nobody = any(len(hands.combos) <= MOST_BLOCKED for hands in request.vs)
-    fields = [f.with_nullable(may_meet_nobody and f.name.startswith("equity")) for f in rows.schema]
+    fields = [f.with_nullable(may_meet_nobody and f.type == pa.float64()) for f in rows.schema]
     return pa.Table.from_arrays(rows.columns, schema=pa.schema(fields))
 
 
@@ -123,6 +132,16 @@ def _late_rows(
     complete = (masks | to_come)[masks & to_come == 0].reshape(len(masks), -1)
     job = Sweep(complete, EVERY_COMBO, opponent, bins=bins)
     return backend.sweep_rows(job, _weights(index, boards))
+
+
+def _ehs_column(index: StreetIndex, boards: slice, opponent: Ints, backend: Backend) -> pa.Array:
+    to_come, means = subsets(DECK, 5 - index.board_cards), []
+    for board, has_row in zip(index.boards[boards], index.has_row(boards), strict=True):
+        runouts = board | to_come[to_come & board == 0]
+        once = np.ones_like(runouts)
+        sums = ehs.river_equities(runouts, once, EVERY_COMBO[has_row], opponent, backend)
+        means.append(ehs.mean_equity(sums))
+    return null_for_nan(np.concatenate(means))
 
 
 def _columns(rows: SweptRows, opponent: Range) -> dict[str, object]:

@@ -16,13 +16,14 @@ from gpueq.runs.estimate import Estimate
 from gpueq.runs.outputs import FolderRun
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
-from gpueq.tables import boards, matchups, preflop, sklansky, streets
+from gpueq.tables import boards, matchups, preflop, sklansky, streets, three_way
 from gpueq.tables.parts import PART_NAMES, Part, part_name
 from gpueq.tables.read import BulkTable, read_table
 from gpueq.tables.request import TableRequest, table_request
 
 PLANS: dict[str, Callable[[TableRequest], list[Part]]] = {
     "matchups": matchups.plan,
+    "three-way": three_way.plan,
     "preflop": preflop.plan,
     "flop": streets.plan,
     "turn": streets.plan,
@@ -35,6 +36,8 @@ CONVENTIONS = {
     "weight": "how many real deals a row stands for",
     "board": "a set of cards, in the suits whose rank masks rise from clubs to spades",
     "histogram": "counts of runouts by river equity e, in bin min(floor(e * bins), bins - 1)",
+    "ehs": "the mean of river equity over the runouts, each counted once",
+    "places": "a digit for each hand's place at showdown; tied hands share the better place",
     "margin": "the half-width of a 95% interval; 0 for an exact figure",
     "sc_number": "small blinds behind after posting; stack_bb is big blinds before posting",
 }
@@ -42,7 +45,7 @@ CONVENTIONS = {
 ENCODING = {
     # Dictionaries for the figures, and statistics, each cost as much time as all the rest of the
     # writing. The files are no larger without them, and the rows' order is no help to statistics.
-    "use_dictionary": ["board", "hand", "vs"],
+    "use_dictionary": ["board", "hand", "vs", "hand1", "hand2", "hand3"],
     "write_statistics": False,
     # Neighbouring boards have much the same rows. Long pages let the compressor see that, so they
     # are a third smaller than Arrow's usual ones, and quicker to write.
@@ -56,9 +59,14 @@ def table(
     output: str | os.PathLike[str],
     *,
     vs: str | Sequence[str] | None = None,
+    ochs: bool = False,
+    ochs_file: str | os.PathLike[str] | None = None,
     hero: str | None = None,
+    hands: str | None = None,
     combos: bool = False,
     histogram: int | None = None,
+    ehs: bool = False,
+    opponents: int | None = None,
     margin: float | None = None,
     seed: int = DEFAULT_SEED,
     backend: str = "auto",
@@ -70,13 +78,20 @@ def table(
 ) -> BulkTable:
     """Write a bulk table to the folder `output`, resuming it if it was begun, and open it.
 
-    `kind` is `matchups`, `preflop`, `flop`, `turn`, `river`, `boards` or `sklansky`. `vs` is the
-    opponent's range (a random hand if None), or several ranges for a set of columns each. `hero`
-    is the range whose equity `boards` holds. `combos` gives `matchups` a row for every two combos,
-    `histogram` gives `flop` and `turn` that many bins of river equity, and `margin` and `seed`
-    govern the sampled rows of `preflop`.
+    `kind` is `matchups`, `three-way`, `preflop`, `flop`, `turn`, `river`, `boards` or `sklansky`.
+
+    `vs` is the opponent's range (a random hand if None), or several ranges for a set of columns
+    each. In its place, `ochs` takes the eight clusters of Johanson and others, and `ochs_file` a
+    file with a range on each line. `histogram` adds that many bins of river equity, and `ehs`
+    adds its mean over the runouts.
+
+    `combos` gives `matchups` a row for every two combos, `hands` limits `three-way` to some
+    classes, and `hero` is the range whose equity `boards` holds. `preflop` has rows for up to
+    `opponents`, and `margin` and `seed` govern those that are sampled.
     """
-    request = table_request(kind, vs, hero, combos, histogram, margin, seed)
+    request = table_request(
+        kind, vs, ochs, ochs_file, hero, hands, combos, histogram, ehs, opponents, margin, seed
+    )
     workers = Workers(backend, threads, devices, scheduler)
     parts, provenance = _plan(request)
     with FolderRun(Path(output), "table", provenance.request, [PART_NAMES], overwrite) as run:
@@ -99,9 +114,14 @@ def estimate_table(
     output: str | os.PathLike[str] | None = None,
     *,
     vs: str | Sequence[str] | None = None,
+    ochs: bool = False,
+    ochs_file: str | os.PathLike[str] | None = None,
     hero: str | None = None,
+    hands: str | None = None,
     combos: bool = False,
     histogram: int | None = None,
+    ehs: bool = False,
+    opponents: int | None = None,
     margin: float | None = None,
     seed: int = DEFAULT_SEED,
     backend: str = "auto",
@@ -112,7 +132,9 @@ def estimate_table(
 
     With `output`, finished parts are left out of the time, and a conflict is refused as by `table`.
     """
-    request = table_request(kind, vs, hero, combos, histogram, margin, seed)
+    request = table_request(
+        kind, vs, ochs, ochs_file, hero, hands, combos, histogram, ehs, opponents, margin, seed
+    )
     workers = Workers(backend, threads)
     parts, provenance = _plan(request)
     if output is None:

@@ -30,7 +30,7 @@ def test_class_matchups(tmp_path, cli):
     assert rows["KK", "AA"]["wins"] == total - 50_371_344 - 285_228
     made = read_provenance(tmp_path / "part-00000.parquet", "table")
     assert (made.request["table"], made.backends, made.seed) == ("matchups", ["numba"], None)
-    with pytest.raises(InputError, match="look-up is for flop, turn and river"):
+    with pytest.raises(InputError, match="look-up is for flop, turn, river and three-way"):
         read_table(tmp_path).lookup("AsKs", "2c3c4c")
 
 
@@ -62,12 +62,18 @@ def test_sklansky_chubukov_numbers(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["rivers"], ["rivers", "matchups, preflop"]),
+        (["rivers"], ["rivers", "matchups, three-way"]),
         (["river", "--histogram", 10], ["--histogram", "flop, turn"]),
         (["flop", "--histogram", 0], ["2 to 200"]),
         (["flop", "--combos"], ["--combos", "matchups"]),
         (["flop", "--margin", "1%"], ["--margin", "preflop"]),
         (["preflop", "--margin", "0"], ["margin"]),
+        (["preflop", "--opponents", 10], ["--opponents", "1 to 9"]),
+        (["preflop", "--histogram", 10, "--vs", "AhKh"], ["not suit-symmetric"]),
+        (["three-way", "--ochs"], ["--ochs", "preflop, flop, turn, river"]),
+        (["three-way", "--hands", "AA,KK:0.5"], ["--hands", "no weights"]),
+        (["flop", "--ochs", "--vs", "AA"], ["--vs cannot go with --ochs"]),
+        (["flop", "--ochs-file", "nowhere.txt"], ["cannot read nowhere.txt"]),
         (["sklansky", "--vs", "AA"], ["--vs"]),
         (["boards", "--vs", "AA"], ["--hero"]),
         (["boards", "--hero", "AhKh"], ["--hero", "not suit-symmetric", "AKs"]),

@@ -1,8 +1,13 @@
+import numpy as np
 import pytest
 
 from gpueq import InputError
 from gpueq.backends.choice import choose_backend
-from gpueq.cards.combos import CLASS_NAMES
+from gpueq.cards.combos import CLASS_FIRST_COMBO, CLASS_INDEX, CLASS_NAMES, COMBO_MASK
+from gpueq.cards.deck import DECK
+from gpueq.cards.notation import parse_range
+from gpueq.cards.symmetry import subsets
+from gpueq.cards.values import hand_values
 from gpueq.showdown.equity import equity
 from gpueq.tables import preflop
 from gpueq.tables.request import table_request
@@ -43,6 +48,27 @@ def test_the_whole_table_has_every_class_in_order_and_belongs_to_its_seed(tmp_pa
     assert made.to_arrow()["hand"].to_pylist()[::9] == list(CLASS_NAMES)
     with pytest.raises(InputError, match="seed is 1 there and 2 here"):
         table("preflop", tmp_path, vs="AhKh", seed=2)
+
+
+def test_a_histogram_and_its_mean_count_every_board_by_the_equity_on_it(cpu):
+    request = table_request("preflop", "AKs", histogram=8, ehs=True, opponents=2)
+    classes = range(CLASS_INDEX["AQo"] - 1, CLASS_INDEX["AQo"] + 1)
+    *_, row, against_two = preflop.class_rows(request, classes, cpu).to_pylist()
+    assert against_two["histogram"] is against_two["ehs"] is None
+
+    hand = CLASS_FIRST_COMBO[CLASS_INDEX["AQo"]]
+    boards = subsets(DECK ^ int(COMBO_MASK[hand]), 5)
+    theirs = parse_range("AKs").combos[:, None]
+    met = COMBO_MASK[theirs] & (boards | COMBO_MASK[hand]) == 0
+    halves = (1 + np.sign(hand_values(boards, hand) - hand_values(boards, theirs))) * met
+    some = met.any(axis=0)
+    won, played = halves.sum(axis=0)[some], 2 * met.sum(axis=0)[some]
+    assert row["histogram"] == np.bincount((8 * won // played).clip(max=7)).tolist()
+    assert row["ehs"] == pytest.approx((won / played).mean(), abs=1e-12)
+
+
+def test_a_request_without_the_newer_options_is_described_as_in_format_1():
+    assert list(table_request("preflop").described()) == ["table", "vs", "margin", "seed"]
 
 
 def test_a_search_that_gives_up_does_not_make_a_row_impossible(monkeypatch):

@@ -96,7 +96,8 @@ def test_one_board_serves_many_hands(flops):
 
 @pytest.mark.parametrize(("street", "bins"), [("flop", 7), ("turn", 10), ("river", None)])
 def test_random_rows_equal_every_showdown_played_out(street, bins):
-    random, request = np.random.default_rng(2), table_request(street, RANGES, histogram=bins)
+    random = np.random.default_rng(2)
+    request = table_request(street, RANGES, histogram=bins, ehs=street != "river")
     for board in random.integers(len(street_index(street).boards) - 2, size=3).tolist():
         rows = street_rows(request, slice(board, board + 2), choose_backend("numba", 1))
         assert "wins2" not in rows.column_names
@@ -111,14 +112,16 @@ def test_random_rows_equal_every_showdown_played_out(street, bins):
             if bins:
                 places = np.minimum((2 * wins + ties) * bins // (2 * total), bins - 1).astype(int)
                 assert row["histogram1"] == np.bincount(places, minlength=bins).tolist()
+                assert row["ehs1"] == pytest.approx(np.mean((wins + ties / 2) / total), abs=1e-12)
 
 
 @pytest.mark.usefixtures("small")
 def test_histograms_and_blocked_ranges_survive_the_file_and_the_look_up(tmp_path):
-    turns = table("turn", tmp_path, vs=["random", "22"], histogram=5, backend="numba")
+    turns = table("turn", tmp_path, vs=["random", "22"], histogram=5, ehs=True, backend="numba")
     rows = turns.to_arrow().to_pylist()
     blocked = [row for row in rows if row["equity2"] is None]
     assert {(row["total2"], *row["histogram2"]) for row in blocked} == {(0,) * 6}
+    assert [row for row in rows if row["ehs2"] is None] == blocked
     assert {sum(row["histogram1"]) for row in rows} == {46}
     hands = [cards_text(parse_cards(row["hand"])[::-1]) for row in rows]
     assert turns.lookup(hands, [row["board"] for row in rows]).to_pylist() == rows
