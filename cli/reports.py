@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from gpueq.errors import InputError
 from gpueq.pushfold.packs.pack import Pack, read_pack, spots_of
 from gpueq.report import export as exporting
 from gpueq.report.terminal import show as showing
@@ -57,6 +58,19 @@ def show(
     min_edge: MinEdgeOption = None,
     pure: PureOption = False,
     style: StyleOption = "compact",
+    hand: Annotated[
+        str | None, typer.Option("--hand", metavar="HAND", help="List this hand's EVs, as in A9s.")
+    ] = None,
+    ev: Annotated[
+        bool, typer.Option("--ev", help="Write each hand's gain over folding in the grid.")
+    ] = False,
+    vs: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE",
+            help="Compare with the chart that differs so: stack=15, spot=2, pack=DIR. Repeatable.",
+        ),
+    ] = None,
 ) -> None:
     """Draw a chart from a pack. With too few filters, list what the pack holds."""
     text = showing.show(
@@ -72,6 +86,9 @@ def show(
         min_edge=optional_number(min_edge, "min edge"),
         pure=pure,
         style=style,
+        hand=hand,
+        ev=ev,
+        vs=_changes(vs or []),
     )
     Console().print(text, soft_wrap=True)  # A line break inside a range would spoil a copy of it.
 
@@ -99,6 +116,13 @@ def export(
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The heading of a book, PDF or picture.")
     ] = None,
+    cheat_sheet: Annotated[
+        bool, typer.Option("--cheat-sheet", help="One page for each table, with a grid a seat.")
+    ] = False,
+    add: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Put this pack's charts in the book too. Repeatable."),
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
 ) -> None:
     """Write a pack as a chart book, a PDF, pictures, or data for other programs."""
@@ -119,14 +143,28 @@ def export(
         pure=pure,
         style=style,
         title=title,
+        cheat_sheet=cheat_sheet,
+        add=add or (),
         overwrite=overwrite,
         progress=True,
     )
     pictures = "" if files == [output] else f"{counted(len(files), 'picture')} in "
     say(f"Wrote {pictures}{output}")
     most_faced = exporting.FACED_BY_DEFAULT.get(format)
-    if most_faced and facing is None and (format != "png" or pictures):
+    if most_faced and facing is None and not cheat_sheet and (format != "png" or pictures):
         _tell_what_is_left_out(opened, most_faced)
+
+
+def _changes(pairs: list[str]) -> dict[str, str]:
+    changes = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--vs takes NAME=VALUE, as in stack=15 or pack=DIR, not {pair!r}")
+        if name.strip() in changes:
+            raise InputError(f"--vs gives {name.strip()} twice, and a comparison takes two charts")
+        changes[name.strip()] = value
+    return changes
 
 
 def _tell_what_is_left_out(pack: Pack, most_faced: int) -> None:

@@ -1,11 +1,31 @@
 """Text for people."""
 
+import re
+import unicodedata
 from collections.abc import Container, Sequence
+
+from rich.cells import cell_len
+
+# Controls, line and paragraph breaks, the overrides of direction, and halves of a character.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a terminal cannot obey them."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def isolated(name: str) -> str:
+    """A printable name for use inside a line.
+
+    Hebrew or Arabic stands between unseen marks, or it would draw the figures beside it into its
+    own order.
+    """
+    name = printable(name)
+    if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name):
+        return f"{_LEFT_TO_RIGHT_MARK}{name}{_LEFT_TO_RIGHT_MARK}"
+    return name
 
 
 def duration(seconds: float) -> str:
@@ -33,11 +53,10 @@ def amount(value: float, sign: str = "") -> str:
 def columns(rows: Sequence[Sequence[str]], left: int | Container[int] = 1) -> str:
     """Rows as aligned text. `left` counts or lists the columns that lean left."""
     leaning_left = range(left) if isinstance(left, int) else left
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if n in leaning_left else cell.rjust(width)
-            for n, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(place: int, cell: str) -> str:
+        padding = " " * (widths[place] - cell_len(cell))
+        return cell + padding if place in leaning_left else padding + cell
+
+    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)

@@ -4,39 +4,93 @@ from collections.abc import Sequence
 
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.chart import Chart, Solved, Trim
-from gpueq.text import counted, printable
+from gpueq.report.stakes import stakes_phrases, stakes_sentences
+from gpueq.report.thresholds import Ladder
+from gpueq.text import counted, isolated, printable
 
 DEFAULT_TITLE = "Push/fold charts"
 LONGEST_TITLE = 100
 LOCKED = "Locked: this range was given, not solved."
+NO_DECISION = "No seat has a decision: each is all in from posting, or owes nothing."
 
 
 def short_name(name: str) -> str:
     name = printable(name)
-    return name if len(name) <= LONGEST_TITLE else f"{name[: LONGEST_TITLE - 3]}..."
+    return isolated(name if len(name) <= LONGEST_TITLE else f"{name[: LONGEST_TITLE - 3]}...")
+
+
+def chart_title(chart: Chart) -> str:
+    """Such as `BB v SB, 2 players, 10 bb`."""
+    return f"{chart.decision}, {spot_title(chart.solved)}"
 
 
 def spot_title(solved: Solved) -> str:
     """Such as `Bubble: 3 players, 10/20/30 bb, payouts 65/35`."""
-    name = short_name(solved.spot.name)
-    return f"{name}: {solved.spot}" if name else str(solved.spot)
+    name, text = short_name(solved.spot.name), spot_text(solved.spot)
+    return f"{name}: {text}" if name else text
+
+
+def spot_text(spot: Spot) -> str:
+    stacks = spot.stacks[:1] if len(set(spot.stacks)) == 1 else spot.stacks
+    return _described(spot, "/".join(f"{stack:,g}" for stack in stacks))
 
 
 def table_title(table: Sequence[Solved]) -> str:
-    """Such as `6 players, 1 to 20 bb, ante 0.125`."""
+    """Such as `6 players, 1 to 20 bb, ante 0.125 bb`."""
     if len(table) == 1:
         return spot_title(table[0])
-    depths = f"{table[0].depth:g} to {table[-1].depth:g} bb"
-    return ", ".join([f"{table[0].spot.players} players", depths, *rules(table[0].spot)])
+    return _described(table[0].spot, f"{table[0].depth:,g} to {table[-1].depth:,g}")
 
 
-def rules(spot: Spot) -> list[str]:
-    """What sets a spot apart, other than its seats and stacks."""
-    return str(spot).split(", ")[2:]
+def posts_text(spot: Spot) -> str:
+    """What is posted, other than the usual blinds."""
+    return ", ".join(_posts(spot)) or "no ante"
+
+
+def game_text(spot: Spot) -> str:
+    """What is played for, and under what limit."""
+    return ", ".join(_game(spot)) or "chip EV"
+
+
+def _described(spot: Spot, stacks: str) -> str:
+    return ", ".join([f"{spot.players} players", f"{stacks} bb", *_posts(spot), *_game(spot)])
+
+
+def _antes(spot: Spot) -> list[str]:
+    antes = [f"ante {spot.ante:,g} bb"] if spot.ante else []
+    if spot.bb_ante:
+        order = " (posted first)" if spot.ante_first else ""
+        antes.append(f"big-blind ante {spot.bb_ante:,g} bb{order}")
+    return antes
+
+
+def _posts(spot: Spot) -> list[str]:
+    blind = [] if spot.small_blind == 0.5 else [f"small blind {spot.small_blind:g} bb"]
+    return _antes(spot) + blind
+
+
+def _game(spot: Spot) -> list[str]:
+    limit = [f"at most {spot.max_all_ins} all-ins"] if spot.max_all_ins else []
+    return stakes_phrases(spot) + limit
+
+
+def marks(chart: Chart) -> list[str]:
+    """A word or two for each of `chart_notes`, for a list of charts."""
+    return ["locked"] if chart.locked else []
+
+
+def chart_notes(chart: Chart) -> list[str]:
+    """What a reader must know of this decision, beyond the spot's cautions."""
+    return [LOCKED] if chart.locked else []
+
+
+def ladder_notes(ladder: Ladder) -> list[str]:
+    """As `chart_notes`, for a decision at every depth."""
+    return [LOCKED] if ladder.locked else []
 
 
 def width_text(chart: Chart) -> str:
-    return f"{chart.decision.verb.capitalize()} {chart.width:.1%} of hands"
+    return f"{chart.verb.capitalize()} {chart.width:.1%} of hands"
 
 
 def reach_text(chart: Chart) -> str:
@@ -50,13 +104,9 @@ def reach_text(chart: Chart) -> str:
 def assumptions(spots: Sequence[Solved]) -> list[str]:
     """For spots of one table."""
     spot = spots[0].spot
-    antes = [f"ante {spot.ante:g}"] * bool(spot.ante)
-    order = " (posted first)" if spot.ante_first else ""
-    antes += [f"big-blind ante {spot.bb_ante:g}{order}"] * bool(spot.bb_ante)
-    posts = ", ".join([f"Blinds {spot.small_blind:g}/1", *(antes or ["no ante"])])
+    posts = ", ".join([f"Blinds {spot.small_blind:g}/1 bb", *(_antes(spot) or ["no ante"])])
     limit = f", with at most {spot.max_all_ins} all in" if spot.max_all_ins else ""
-    prizes = "/".join(f"{prize:.10g}" for prize in spot.payouts)
-    value = f"ICM for payouts {prizes}, in their unit" if prizes else "Chip EV, in big blinds"
+    value, *stakes = stakes_sentences(spot)
 
     first = [solved.seats[0] for solved in spots]
     backends = " and ".join(sorted({row["backend"] for row in first}))
@@ -66,7 +116,8 @@ def assumptions(spots: Sequence[Solved]) -> list[str]:
     gain = max(solved.exploitability_mbb for solved in spots)
     return [
         f"{posts}; stacks are counted before posting.",
-        f"Each seat folds or goes all in{limit}. {value}.",
+        f"Each seat folds or goes all in{limit}. {value}",
+        *stakes,
         f"{method}, on {backends}. Exploitability: at most {gain:.3f} mbb a hand.",
     ]
 

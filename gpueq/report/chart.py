@@ -1,12 +1,13 @@
 """A pack as its readers see it: solved spots, and a chart for each of their decisions."""
 
+import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpueq.arrays import Bools, Floats
+from gpueq.arrays import Bools, Floats, Ints
 from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBOS
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
@@ -15,7 +16,7 @@ from gpueq.numbers import as_number
 from gpueq.pushfold.audit.audit import rounded
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.seats import seat_names
-from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.game.spot import DUST, Spot
 
 
 class Decision(NamedTuple):
@@ -24,10 +25,6 @@ class Decision(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seat} v {','.join(self.facing)}" if self.facing else f"{self.seat} first in"
-
-    @property
-    def verb(self) -> str:
-        return "calls" if self.facing else "shoves"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +48,28 @@ class Solved:
     def exploitability_mbb(self) -> float:
         most = max(float(seat["exploitability"]) for seat in self.seats)
         return 1000 * most / self.spot.big_blind_worth
+
+    @property
+    def unit(self) -> str:
+        """Of the EVs."""
+        return "prizes" if self.spot.payouts else "bb"
+
+    @property
+    def decimals(self) -> int:
+        """Enough of an EV's to show a thousandth of a big blind, or of its worth in prizes."""
+        return max(0, 3 - math.floor(math.log10(self.spot.big_blind_worth)))
+
+    def verb(self, decision: Decision) -> str:
+        """What going all in is called. It is a reshove if a seat behind must then pay more."""
+        if not decision.facing:
+            return "shoves"
+        spot, live = self.spot, self.spot.posts.live
+        if len(decision.facing) + 1 == spot.max_all_ins:
+            return "calls"
+        seat = spot.seats.index(decision.seat)
+        to_call = max(live[spot.seats.index(other)] for other in decision.facing)
+        at_stake = min(live[seat], live[seat + 1 :].max(initial=0))
+        return "reshoves" if at_stake > to_call + DUST else "calls"
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -96,6 +115,16 @@ class Chart:
     spot_has_locks: bool
 
     @property
+    def verb(self) -> str:
+        return self.solved.verb(self.decision)
+
+    @property
+    def stack(self) -> float:
+        """Of the seat that decides."""
+        spot = self.solved.spot
+        return spot.stacks[spot.seats.index(self.decision.seat)]
+
+    @property
     def edge(self) -> Floats:
         """What going all in gains over folding."""
         return self.ev_all_in - self.ev_fold
@@ -113,7 +142,19 @@ class Chart:
     @cached_property
     def shown(self) -> Floats:
         """The frequencies to the whole percent, as people get them."""
-        return self.frequency.round(2)
+        return self.percents / 100
+
+    @cached_property
+    def percents(self) -> Ints:
+        whole: Ints = np.rint(100 * self.frequency).astype(np.int64)
+        return whole
+
+
+def play_text(verb: str, percent: int) -> str:
+    """Such as `shoves`, `calls 40%` or `folds`."""
+    if percent == 0:
+        return "folds"
+    return verb if percent == 100 else f"{verb} {percent}%"
 
 
 def range_text(frequency: Floats, style: str = "compact") -> str:

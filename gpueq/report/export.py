@@ -12,13 +12,13 @@ from gpueq.files.atomic import atomic_write, writing
 from gpueq.files.parquet import UNFINISHED
 from gpueq.lists import Series
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
-from gpueq.report.book.book import MOST_FACED, write_book
+from gpueq.report.book.writer import MOST_FACED, write_book
 from gpueq.report.captions import DEFAULT_TITLE, LONGEST_TITLE
 from gpueq.report.chart import Trim, check_style
 from gpueq.report.data.csv_files import write_csv, write_ranges
 from gpueq.report.data.json_file import write_json
 from gpueq.report.print import sheets
-from gpueq.report.selection import Selection, select
+from gpueq.report.selection import select
 from gpueq.runs.progress import Progress
 from gpueq.text import counted, printable
 
@@ -47,27 +47,34 @@ def export(
     title: str | None = None,
     overwrite: bool = False,
     progress: bool = False,
+    cheat_sheet: bool = False,
+    add: Pack | str | PathLike[str] | Sequence[Pack | str | PathLike[str]] = (),
 ) -> list[Path]:
     """Write a pack as `html`, `pdf`, `png`, `csv`, `json` or `ranges`, and return the files.
 
     The filters are those of `show`, but a `seat` without `facing` keeps all of its decisions.
     For `png`, `output` is a folder unless it ends in `.png`. Only `overwrite` replaces a file.
+    `cheat_sheet` prints each table on one page. `add` puts other packs in the same book.
     """
-    _check_options(format, thresholds, style, title)
+    others = [add] if isinstance(add, Pack | str | PathLike) else list(add)
+    _check_options(format, style, title, thresholds, cheat_sheet, bool(others))
     output, title = Path(output), printable(DEFAULT_TITLE if title is None else title)
-    trim = Trim(min_edge, pure)
-    selection = select(pack, players, stack, ante, bb_ante, spot, seat, facing, trim)
+    filters = players, stack, ante, bb_ante, spot, seat, facing, Trim(min_edge, pure)
+    selections = [select(each, *filters) for each in (pack, *others)]
     if format in FACED_BY_DEFAULT:
-        selection = selection.facing_at_most(FACED_BY_DEFAULT[format])
-    if missed := sum(not solved.converged for solved in selection.spots):
+        selections = [each.facing_at_most(FACED_BY_DEFAULT[format]) for each in selections]
+    selection = selections[0]
+    if missed := sum(not solved.converged for each in selections for solved in each.spots):
         warn(f"the export holds {counted(missed, 'spot')} that did not converge")
     if format in ("pdf", "png"):
-        return _print(selection, format, output, thresholds, style, title, overwrite, progress)
+        plan = sheets.Plan(selection, thresholds, cheat_sheet)
+        return _print(plan, format, output, style, title, overwrite, progress)
 
     _check_output(output, overwrite)
-    with Progress("exporting", len(selection.spots), progress) as done, _draft(output) as draft:
+    spots = sum(len(each.listed if format == "html" else each.spots) for each in selections)
+    with Progress("exporting", spots, progress) as done, _draft(output) as draft:
         if format == "html":
-            write_book(selection, draft, style, title, done)
+            write_book(selections, draft, style, title, done)
         elif format == "csv":
             write_csv(selection, draft, done)
         else:
@@ -78,10 +85,9 @@ def export(
 
 
 def _print(
-    selection: Selection,
+    plan: sheets.Plan,
     format: str,
     output: Path,
-    thresholds: bool,
     style: str,
     title: str,
     overwrite: bool,
@@ -90,22 +96,25 @@ def _print(
     try:
         from gpueq.report.print.printed import Printer
     except ImportError:
-        raise GpueqError(f"{format} needs Matplotlib: pip install 'gpueq[plot]'") from None
+        raise GpueqError(
+            f"{format} needs Matplotlib and pypdf: pip install matplotlib pypdf"
+        ) from None
 
-    printer = Printer(title, style, selection.trim)
+    printer = Printer(title, style, plan.selection.trim)
+    printer.warn_of_missing_letters(plan.selection.spots)
     if format == "pdf":
         _check_output(output, overwrite)
-        pages = sheets.pages(selection, thresholds)
+        pages = plan.pages()
         with Progress("drawing", len(pages), progress) as done, _draft(output) as draft:
             printer.write_pdf(pages, draft, done)
         return [output]
 
     if output.suffix.lower() == ".png" and not output.is_dir():
-        files = {output: sheets.one_picture(selection, thresholds)}
+        files = {output: plan.one_picture()}
     elif output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file: name a folder for the pictures, or one .png")
     else:
-        pictures = sheets.pictures(selection, thresholds)
+        pictures = plan.pictures()
         files = {output / f"{_file_name(sheet.name)}.png": sheet for sheet in pictures}
     for path in files:
         _check_output(path, overwrite)
@@ -117,13 +126,19 @@ def _print(
     return list(files)
 
 
-def _check_options(format: str, thresholds: bool, style: str, title: str | None) -> None:
+def _check_options(
+    format: str, style: str, title: str | None, thresholds: bool, cheat_sheet: bool, adds: bool
+) -> None:
     if format not in FORMATS:
         raise InputError(f"there is no format {format!r}: use {', '.join(FORMATS)}")
     check_style(style)
     if thresholds and format not in ("pdf", "png"):
-        hint = "; the book always has them" * (format == "html")
+        hint = "; the book always has them" if format == "html" else ""
         raise InputError(f"--thresholds is for pdf and png, not {format}{hint}")
+    if cheat_sheet and format not in ("pdf", "png"):
+        raise InputError(f"--cheat-sheet is for pdf and png, not {format}")
+    if adds and format != "html":
+        raise InputError(f"--add is for html, not {format}")
     if title is not None and format not in ("html", "pdf", "png"):
         raise InputError(f"--title is for html, pdf and png, not {format}")
     if style != "compact" and format == "csv":

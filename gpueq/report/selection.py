@@ -1,7 +1,7 @@
 """The filters of `show` and `export`: which spots of a pack, and which of their decisions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import groupby, repeat
 from os import PathLike
 
@@ -18,6 +18,7 @@ from gpueq.report.chart import Chart, Decision, Solved, Trim
 
 # A depth of 3.33333, typed as it is printed, still finds its spot.
 _NEAR = 5e-6
+_RULES = [each.name for each in fields(Spot) if each.name not in ("stacks", "name")]
 _FIGURES = ("frequency", "ev_all_in", "ev_fold", "margin")
 _FACTS = ("reach", "deals", "locked")
 
@@ -30,6 +31,12 @@ class Selection:
     facing: str | None
     trim: Trim
     most_faced: int = MOST_PLAYERS
+    undecided: Sequence[Solved] = ()  # spots that pass the filters, and where nobody has a choice
+
+    @property
+    def listed(self) -> list[Solved]:
+        """What a list of the spots shows."""
+        return sorted([*self.spots, *self.undecided], key=lambda solved: solved.number)
 
     def decisions(self, solved: Solved) -> dict[Decision, int]:
         """Those that pass the filters, and each one's place among all of the spot's."""
@@ -113,7 +120,7 @@ def select(
     facing: str | Sequence[str] | None,
     trim: Trim,
 ) -> Selection:
-    """Spots without a decision that passes are left out. It is an error if none is left."""
+    """`spots` keeps those with a decision that passes. It is an error if none is left."""
     pack = pack if isinstance(pack, Pack) else read_pack(pack)
     spots = every_spot(pack)
     if spot is not None:
@@ -129,7 +136,8 @@ def select(
         if given is not None:
             spots = _having(spots, read_series(given, option), option, amount)
     faced = facing if facing is None or isinstance(facing, str) else ",".join(facing)
-    selection = Selection(pack, spots, seat, faced, trim)
+    undecided = [solved for solved in spots if not solved.decisions]
+    selection = Selection(pack, spots, seat, faced, trim, undecided=undecided)
     deciding = selection._deciding()
     if not deciding.spots:
         raise selection._no_decision()
@@ -143,9 +151,9 @@ def every_spot(pack: Pack) -> list[Solved]:
 
 def tables(spots: Sequence[Solved]) -> list[list[Solved]]:
     """Spots that differ only in their equal stacks, shallowest first. Any other stands alone."""
-    found: dict[Spot | int, dict[float, Solved]] = {}
+    found: dict[object, dict[float, Solved]] = {}
     for solved in spots:
-        rules = replace(solved.spot, stacks=(1,) * solved.spot.players, name="")
+        rules = solved.spot.players, *(getattr(solved.spot, name) for name in _RULES)
         alone = solved.depth is None or solved.depth in found.get(rules, ())
         found.setdefault(solved.number if alone else rules, {})[solved.depth or 0] = solved
     return [[table[depth] for depth in sorted(table)] for table in found.values()]

@@ -1,30 +1,51 @@
-"""The threshold chart: for each hand, the deepest stack at which it is played, and its gaps."""
+"""The threshold chart: for each hand, the deepest stack at which it is played, and its gaps.
 
-from collections.abc import Iterable, Sequence
+It is read off the frequencies that the charts show, so the two cannot disagree.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from gpueq.arrays import Bools
+from gpueq.arrays import Ints
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
-from gpueq.pushfold.audit.audit import rounded
-from gpueq.report.chart import Chart, Decision, Solved, Trim
+from gpueq.report.chart import Chart, Decision, Solved, play_text
 from gpueq.report.selection import Selection, tables
 
 THRESHOLD_KEY = (
     "Each cell gives the deepest stack, in bb, at which the hand is played half the time or more. "
-    "+ means at least that deep, and * marks a gap: shallower stacks at which it clearly folds."
+    "+ marks the deepest stack in these charts, * a gap at shallower stacks, and mix a hand that "
+    "is only ever played less than half the time."
 )
+_HALF = 50
+
+Run = tuple[int, int]  # the first and last of some neighbouring depths, as places in their list
 
 
 class Threshold(NamedTuple):
-    """Depths as places in a list of them."""
+    """One hand at each depth, shallowest first."""
 
-    deepest: int | None
-    gaps: list[tuple[int, int]]  # the first and last of each
+    percents: tuple[int, ...]  # how often it goes all in
+
+    @property
+    def deepest(self) -> int | None:
+        """The place of the last depth at which it is played half the time or more."""
+        played = [at for at, percent in enumerate(self.percents) if percent >= _HALF]
+        return max(played, default=None)
+
+    @property
+    def gaps(self) -> list[Run]:
+        """The depths before `deepest` at which it is played less than half the time."""
+        shallower = self.percents[: self.deepest or 0]
+        return [run for is_gap, run in _runs([p < _HALF for p in shallower]) if is_gap]
+
+    @property
+    def only_mixes(self) -> bool:
+        return 0 < max(self.percents) < _HALF
 
 
 @dataclass
@@ -32,70 +53,82 @@ class Ladder:
     """One decision at each depth of a table, shallowest first. It keeps little of each chart."""
 
     decision: Decision
+    verb: str
     spots: list[Solved] = field(default_factory=list)
     widths: list[float] = field(default_factory=list)
     locked: bool = False
     spot_has_locks: bool = False
-    _played: list[Bools] = field(default_factory=list)
-    _loses: list[Bools] = field(default_factory=list)
+    _percents: list[Ints] = field(default_factory=list)
 
-    def add(self, chart: Chart, trim: Trim) -> None:
+    def add(self, chart: Chart) -> None:
         self.spots.append(chart.solved)
         self.widths.append(chart.width)
         self.locked |= chart.locked
         self.spot_has_locks |= chart.spot_has_locks
-        self._played.append(rounded(chart.frequency) > 0)
-        # A lock is no accident of sampling, whatever its hands earn.
-        self._loses.append((chart.edge + chart.margin < (trim.min_edge or 0)) | chart.locked)
+        self._percents.append(chart.percents)
 
     @property
     def depths(self) -> list[float]:
         return [solved.spot.stacks[0] for solved in self.spots]
 
+    @property
+    def never(self) -> str:
+        """What an empty cell means, such as `Folds at 5-15 bb`."""
+        return f"Folds at {self._span((0, len(self.spots) - 1))} bb"
+
     def thresholds(self) -> list[Threshold]:
         """For the 169 hands."""
-        played, loses = np.transpose(self._played).tolist(), np.transpose(self._loses).tolist()
-        return list(map(threshold, played, loses))
+        return [Threshold(tuple(hand)) for hand in np.transpose(self._percents).tolist()]
 
     def label(self, hand: Threshold) -> str:
-        """Such as `7*` or `20+`; empty for a hand that is never played."""
+        """Such as `7*`, `20+` or `mix`; empty for a hand that folds at every depth."""
         if hand.deepest is None:
-            return ""
-        to_the_end = hand.deepest == len(self.spots) - 1
-        depth = self.spots[hand.deepest].depth
-        return f"{depth:.4g}{'+' * to_the_end}{'*' * bool(hand.gaps)}"
+            return "mix" if hand.only_mixes else ""
+        label = f"{self.spots[hand.deepest].depth:.4g}"
+        if hand.deepest == len(self.spots) - 1:
+            label += "+"
+        return f"{label}*" if hand.gaps else label
 
-    def gap_text(self, hand: Threshold) -> str:
-        """Such as `3-5, 9`."""
-        ends = ([f"{self.spots[at].depth:.4g}" for at in dict.fromkeys(gap)] for gap in hand.gaps)
-        return ", ".join(map("-".join, ends))
+    def sentence(self, hand: Threshold) -> str:
+        """All that a hand does: `shoves at 1-5, 11 bb; shoves 45% at 6 bb; folds at 7-10 bb`."""
+        spans: dict[int, list[str]] = {}
+        for percent, run in _runs(hand.percents):
+            spans.setdefault(percent, []).append(self._span(run))
+        return "; ".join(
+            f"{play_text(self.verb, percent)} at {', '.join(spans[percent])} bb"
+            for percent in sorted(spans, reverse=True)
+        )
 
-    def gaps(self, hands: Sequence[Threshold]) -> list[str]:
-        """Such as `63s folds at 3-5`, for each hand that has a gap."""
-        named = zip(CLASS_NAMES, hands, strict=True)
-        return [f"{name} folds at {self.gap_text(hand)}" for name, hand in named if hand.gaps]
+    def gap_notes(self, hands: Sequence[Threshold]) -> list[str]:
+        """Such as `63s folds at 3-5 bb`, for each hand that has a gap."""
+        notes = []
+        for name, hand in zip(CLASS_NAMES, hands, strict=True):
+            if gaps := hand.gaps:
+                mixes = any(any(hand.percents[first : last + 1]) for first, last in gaps)
+                folds = "mostly folds" if mixes else "folds"
+                notes.append(f"{name} {folds} at {', '.join(map(self._span, gaps))} bb")
+        return notes
+
+    def _span(self, run: Run) -> str:
+        return "-".join(f"{self.spots[at].depth:g}" for at in dict.fromkeys(run))
 
 
-def threshold(played: Sequence[bool], loses: Sequence[bool]) -> Threshold:
-    """A gap starts and ends at a clear loss, so noise neither makes nor widens one."""
-    deepest = max((at for at, is_played in enumerate(played) if is_played), default=None)
-    gaps = []
-    for is_played, run in groupby(range(deepest or 0), played.__getitem__):
-        if not is_played and (clear := [at for at in run if loses[at]]):
-            gaps.append((clear[0], clear[-1]))
-    return Threshold(deepest, gaps)
+def _runs(values: Sequence[int]) -> Iterator[tuple[int, Run]]:
+    for value, same in groupby(range(len(values)), values.__getitem__):
+        places = list(same)
+        yield value, (places[0], places[-1])
 
 
-def extend(ladders: dict[Decision, Ladder], charts: Iterable[Chart], trim: Trim) -> None:
+def extend(ladders: dict[Decision, Ladder], charts: Iterable[Chart]) -> None:
     """Add the next depth's charts."""
     for chart in charts:
-        ladders.setdefault(chart.decision, Ladder(chart.decision)).add(chart, trim)
+        ladders.setdefault(chart.decision, Ladder(chart.decision, chart.verb)).add(chart)
 
 
 def ladders_of(selection: Selection, table: Sequence[Solved]) -> list[Ladder]:
     ladders: dict[Decision, Ladder] = {}
     for solved in table:
-        extend(ladders, selection.charts(solved), selection.trim)
+        extend(ladders, selection.charts(solved))
     return [ladders[decision] for decision in in_order(ladders, table[0])]
 
 

@@ -89,7 +89,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise GpueqError("--scheduler needs Dask: pip install 'gpueq[cluster]'") from None
+        raise GpueqError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
     scheme, _, place = address.rpartition("://")
     host, _, port = place.rpartition(":")
     if scheme not in ("", "tcp", "tls") or not host or not port.isdecimal() or int(port) > 65535:

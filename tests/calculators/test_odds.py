@@ -148,7 +148,7 @@ def test_the_plot(cli, tmp_path):
 
 def test_a_plot_without_matplotlib_names_the_extra(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    assert cli(*PRICE, "--plot", tmp_path / "ev.png").refused("gpueq[plot]", code=1)
+    assert cli(*PRICE, "--plot", tmp_path / "ev.png").refused("pip install matplotlib", code=1)
 
 
 @pytest.mark.parametrize(

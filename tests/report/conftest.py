@@ -3,6 +3,7 @@
 import csv
 import shutil
 import warnings
+from itertools import count
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import gpueq
-from tests.report.packs import NAMES
+from tests.report import browsers
+from tests.report.packs import NAMES, SCRIPTS
 
 
 @pytest.fixture(scope="session")
@@ -60,3 +62,48 @@ def starved(tmp_path_factory):
         rows = rows.set_column(rows.column_names.index(name), name, column)
     pq.write_table(rows, folder / "strategy.parquet")
     return folder
+
+
+@pytest.fixture(scope="session")
+def odd(tmp_path_factory):
+    """Names in other scripts, a spot without a decision, and a short stack to reshove over."""
+    folder = tmp_path_factory.mktemp("odd")
+    stacks = ("10 12", "0.4 0.4", "3 20 25")
+    with (folder / "spots.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("name", "stacks"), *zip(SCRIPTS, stacks, strict=True)])
+    gpueq.charts(spots=folder / "spots.csv", tolerance_mbb=100, output=folder / "pack")
+    return folder / "pack"
+
+
+@pytest.fixture(scope="session")
+def prizes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prizes")
+    gpueq.charts(3, 10, payouts=[6500, 3500], tolerance_mbb=100, output=folder)
+    return folder
+
+
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser(request, tmp_path_factory):
+    if request.param == "chromium":
+        opened = browsers.chromium()
+    else:
+        opened = browsers.firefox(tmp_path_factory.mktemp("profile"))
+    with opened as tab:
+        yield tab
+
+
+@pytest.fixture
+def open_book(browser, tmp_path):
+    """Opens a new book. The test also fails on a console message, a dialog or a request."""
+    numbers = count()
+
+    def open_(pack, address="", size=(1100, 1000), **options):
+        (path,) = gpueq.export(pack, "html", tmp_path / f"{next(numbers)}.html", **options)
+        browser.resize(*size)
+        browser.open(path.as_uri() + address)
+        return browser
+
+    browser.trouble.clear()
+    yield open_
+    browser.run("() => localStorage.clear()")
+    assert not browser.trouble

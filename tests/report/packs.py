@@ -8,6 +8,7 @@ NAMES = (
     "Bubble",
     "1/2",
 )
+SCRIPTS = ("Day\xa02\u3000泡沫 \U0001f469\u200d\U0001f467", "Posted", "בועה")
 
 
 def strategy(folder, **equal):
@@ -28,3 +29,16 @@ def edge(row):
 
 def width(rows):
     return sum(row["frequency"] * row["combos"] for row in rows) / 1326
+
+
+def loss_mbb(played, there, big_blind=1):
+    """What the frequencies of one chart's rows lose in another's, against that chart's own."""
+    return sum(
+        (round(row["frequency"], 2) - round(played[hand]["frequency"], 2))
+        * row["edge"]
+        * row["combos"]
+        / 1326
+        * 1000
+        / big_blind
+        for hand, row in there.items()
+    )

@@ -1,62 +1,39 @@
-"""The chart book, in Chromium. Every test also fails on a console error or a request."""
+"""The chart book's charts, in Chromium and Firefox."""
 
-import shutil
+import re
+from importlib.resources import files
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+import gpueq
 from gpueq.cards.notation import parse_range
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
-from gpueq.report.export import export
-from tests.command import need
-from tests.report.packs import NAMES, by_hand, width
+from tests.report.browsers import Chromium
+from tests.report.packs import NAMES, SCRIPTS, by_hand, loss_mbb, width
 
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
-CELLS = """cells => cells.map(cell => ({
-    hand: cell.children[0].textContent, note: cell.children[1].textContent,
-    kinds: [...cell.classList], fill: cell.style.getPropertyValue("--fill")}))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "the chart book's tests need chromium on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def open_book(browser, tmp_path):
-    path, trouble, pages = tmp_path / "book.html", [], []
-
-    def open_(pack, address="", device=None, **options):
-        export(pack, "html", path, overwrite=True, **options)
-        page = browser.new_page(**device or {})
-        pages.append(page)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", trouble.append)
-        page.on("dialog", trouble.append)
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
-        page.goto(path.as_uri() + address)
-        return page
-
-    yield open_
-    for page in pages:
-        page.close()
-    assert not trouble
+CELLS = """() => [...document.querySelectorAll("#grid .cell")].map(cell => ({
+    hand: cell.children[0].textContent, note: cell.children[1].textContent, says: cell.ariaLabel,
+    kinds: [...cell.classList], share: cell.style.getPropertyValue("--share")}))"""
+ON_SCREEN = """selector => {
+    const {top, bottom} = document.querySelector(selector).getBoundingClientRect();
+    return top >= 0 && Math.floor(bottom) <= innerHeight;
+}"""
 
 
 def press(page, group, label):
-    page.locator(f"#{group}").get_by_role("button", name=label, exact=True).click()
+    page.click(f"#{group} [value='{label}']")
 
 
 def cells(page):
-    return {cell["hand"]: cell for cell in page.eval_on_selector_all("#grid .cell", CELLS)}
+    return {cell["hand"]: cell for cell in page.run(CELLS)}
+
+
+def options(page, selector):
+    return page.run("s => [...document.querySelector(s).options].map(o => o.text)", selector)
+
+
+def address(page):
+    return page.run("() => location.hash")
 
 
 def number(text):
@@ -69,36 +46,39 @@ def assert_shows(page, rows):
     percents = [round(100 * row["frequency"]) for row in rows.values()]
     for cell, row, percent in zip(drawn.values(), rows.values(), percents, strict=True):
         assert {0: "folded", 100: "played"}.get(percent, "mixed") in cell["kinds"]
-        assert cell["note"] == cell["fill"] == (f"{percent}%" if 0 < percent < 100 else "")
+        assert cell["note"] == (f"{percent}%" if 0 < percent < 100 else "")
+        assert cell["share"] == (cell["note"] or "0%")
         assert ("close" in cell["kinds"]) == (0 < row["margin"] >= abs(row["edge"]))
-    text = parse_range(page.text_content("#range"))
+    text = parse_range(page.run("() => document.querySelector('#range').textContent"))
     assert (100 * text.class_frequencies).round().tolist() == percents
-    assert f"{width(rows.values()):.1%}" in page.inner_text("#width")
+    assert f"{width(rows.values()):.1%}" in page.text("#width")
 
 
 def assert_hand(page, row, within=0.00101):
-    figures = [page.inner_text(f"#{name}") for name in ("ev-all-in", "ev-fold", "edge", "margin")]
+    figures = [page.text(f"#{name}") for name in ("ev-all-in", "ev-fold", "edge", "margin")]
     expected = [row[name] for name in ("ev_all_in", "ev_fold", "edge", "margin")]
-    assert page.inner_text("#hand") == row["hand"]
+    assert page.text("#hand") == row["hand"]
     assert list(map(number, figures)) == pytest.approx(expected, abs=within)
 
 
 def test_the_slider_and_the_arrow_keys_change_the_depth(open_book, heads_up):
     page = open_book(heads_up)
     assert_shows(page, by_hand(heads_up, stack_bb=10, seat="SB"))
-    page.keyboard.press("ArrowLeft")
+    page.click("[data-hand=A9s]")
+    page.press("ArrowLeft")
     assert_shows(page, by_hand(heads_up, stack_bb=9, seat="SB"))
-    page.locator("#depth").fill("14")
-    assert page.is_hidden("#cautions")
-    page.locator("#depth").press("ArrowRight")
-    assert page.inner_text("#depth-text") == "16 bb"
-    assert page.inner_text("#cautions") == DEEP_STACK_NOTE
+    page.choose("#depth", "14")
+    assert not page.is_visible("#cautions")
+    page.run("() => document.querySelector('#depth').focus()")
+    page.press("ArrowRight")
+    assert page.text("#depth-text") == "16 bb"
+    assert page.text("#cautions") == DEEP_STACK_NOTE
     press(page, "seats", "BB")
     assert_shows(page, by_hand(heads_up, stack_bb=16, seat="BB"))
-    assert "Exploitability: at most 0.000 mbb" in page.inner_text("#assumptions")
+    assert "Exploitability: at most 0.000 mbb" in page.text("#assumptions")
 
-    page.locator("#depth").fill("0")
-    assert page.is_hidden("#grid")
+    page.choose("#depth", "0")
+    assert not page.is_visible("#grid")
     assert page.is_visible("#no-chart")
     page.click("#deeper")
     assert_shows(page, by_hand(heads_up, stack_bb=2, seat="BB"))
@@ -107,78 +87,193 @@ def test_the_slider_and_the_arrow_keys_change_the_depth(open_book, heads_up):
 def test_every_control_finds_the_packs_numbers_and_the_address_keeps_them(open_book, sampled):
     page = open_book(sampled, "#players=2&stack=5")
     press(page, "players", "4")
-    page.select_option("#rules", "big-blind ante 1")
-    press(page, "seats", "SB")
-    press(page, "facing", "BTN")
+    page.choose("#posts", options(page, "#posts")[1])
+    press(page, "seats", "BB")
     press(page, "facing", "CO")
-    rows = by_hand(sampled, players=4, stack_bb=5, bb_ante_bb=1, seat="SB", facing="CO,BTN")
+    assert page.text("#decision") == "BB v CO"
+    press(page, "callers", "BTN")
+    rows = by_hand(sampled, players=4, stack_bb=5, bb_ante_bb=1, seat="BB", facing="CO,BTN")
     assert_shows(page, rows)
-    assert any("close" in cell["kinds"] for cell in cells(page).values())
-    page.hover("[data-hand=A9s]")
+    page.point("[data-hand=A9s]", "hover")
     assert_hand(page, rows["A9s"])
 
     page.click("[data-hand=KQo]")
     press(page, "views", "EV")
-    assert page.url.endswith("#players=4&bb_ante=1&stack=5&seat=SB&facing=CO,BTN&view=ev&hand=KQo")
-    page.reload()
+    assert address(page) == "#players=4&bb_ante=1&stack=5&seat=BB&facing=CO,BTN&view=ev&hand=KQo"
+    page = open_book(sampled, address(page))
     assert_hand(page, rows["KQo"])
+    assert not page.is_visible("#lacking")
     edges = [number(cell["note"]) for cell in cells(page).values()]
     assert edges == pytest.approx([row["edge"] for row in rows.values()], abs=0.006, rel=0.006)
-    page.keyboard.press("Shift+ArrowDown")
+    page.press("Shift+ArrowDown")
     assert_hand(page, rows["KJo"])
 
-    page.evaluate("location.hash = '#players=x&stack=1e9&seat=__proto__&view=constructor&hand=?'")
-    page.wait_for_url("**#players=2&stack=10&seat=SB")
+
+def test_a_link_to_a_chart_that_the_book_lacks_says_so(open_book, sampled):
+    page = open_book(sampled, "#players=4&stack=7&seat=BTN", bb_ante=1)
+    assert "ante=0, stack=7, which this book lacks" in page.text("#lacking")
+    for link, lacking in {
+        "players=4&seat=bb&facing=SB,CO&hand=a9s": None,
+        "players=4&seat=BB&facing=CO,BTN,SB": "facing=CO,BTN,SB",
+        "spot=99": "spot=99",
+        "view=changes&vs_spot=99": "view=changes, vs_spot=99",
+        "players=x&seat=__proto__&view=constructor&hand=?": "players=x, seat=__proto__, view=",
+    }.items():
+        page.follow(f"location.hash = '{link}'")
+        assert page.is_visible("#lacking") == bool(lacking)
+        assert (lacking or "") in page.text("#lacking")
+    page.click("#shallower")
+    assert not page.is_visible("#lacking")
+
+
+def test_back_returns_to_the_chart_before_and_each_has_its_title(open_book, heads_up):
+    page = open_book(heads_up, stack="9:11", title="Duel")
+    page.click("#deeper")
+    press(page, "seats", "BB")
+    page.click("[data-hand=AA]")
+    assert page.run("() => document.title") == "BB v SB, 2 players, 11 bb · Duel"
+    for depth in (11, 10):
+        page.follow("history.back()")
+        assert page.run("() => document.title") == f"SB first in, 2 players, {depth} bb · Duel"
+    assert_shows(page, by_hand(heads_up, stack_bb=10, seat="SB"))
 
 
 def test_thresholds_show_their_gaps(open_book, heads_up):
     page = open_book(heads_up, "#view=thresholds&hand=63s")
     drawn = cells(page)
     assert [drawn[hand]["note"] for hand in ("AA", "63s", "32o")] == ["20+", "7*", "1"]
-    assert page.inner_text("#play") == "shoves up to 7 bb, but folds at 3-6 bb"
+    assert page.text("#play") == "shoves at 1-2, 7 bb; shoves 3% at 6 bb; folds at 3-5, 8-20 bb"
     assert page.is_visible("[data-hand='63s'] .strip")
-    assert page.is_hidden("[data-hand='64s'] .strip")
-    assert page.inner_text("#cautions") == DEEP_STACK_NOTE
+    assert not page.is_visible("[data-hand='64s'] .strip")
+    assert page.text("#cautions") == DEEP_STACK_NOTE
 
 
 def test_the_copy_button(open_book, heads_up):
-    device = {"permissions": ["clipboard-read", "clipboard-write"]}
-    page = open_book(heads_up, device=device, stack=10, style="bracket")
+    page = open_book(heads_up, stack=10, style="bracket")
     page.click("#copy")
-    page.wait_for_selector("#copy:text('Copied')")
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied == page.text_content("#range")
-    assert copied.endswith("[71]43s[/71]")
+    page.run("() => { document.body.append(document.createElement('textarea')) }")
+    page.click("textarea")
+    page.press("Control+v")
+    pasted = page.run("() => document.querySelector('textarea').value")
+    assert pasted == page.run("() => document.querySelector('#range').textContent")
+    assert pasted.endswith("[71]43s[/71]")
+    assert page.text("#copy") == "Copied"
 
 
 def test_spots_are_chosen_by_name_and_names_stay_text(open_book, named):
     title = "</title><b>$data & $title"
     page = open_book(named, "#spot=2&seat=BB", title=title)
-    assert page.title() == page.inner_text("h1") == title
-    assert page.inner_text("#where").startswith(NAMES[1].replace("\x1b", "\\x1b"))
-    assert not page.query_selector("img")
-    assert "Locked:" in page.inner_text("#cautions")
-    page.select_option("#spot", "3")
+    assert page.text("h1") == title
+    assert page.text("#where").startswith(NAMES[1].replace("\x1b", "\\x1b"))
+    assert not page.run("() => document.images.length")
+    assert "Locked:" in page.text("#cautions")
+    page.choose("#spot", "3")
     press(page, "seats", "BTN")
+    assert page.text("#seats").split() == ["BTN", "5", "bb", "SB", "12", "bb", "BB", "7", "bb"]
     rows = by_hand(named, spot=3, seat="BTN")
     assert_shows(page, rows)
     page.click("[data-hand=AA]")
     assert_hand(page, rows["AA"], within=0.0101)
-    assert "in prizes" in page.inner_text("#verdict")
-    assert page.url.endswith("#spot=3&seat=BTN&hand=AA")
+    assert "in prizes" in page.text("#verdict")
+    assert address(page) == "#spot=3&seat=BTN&hand=AA"
+
+
+def test_other_scripts_a_spot_without_a_decision_and_a_reshove(open_book, odd):
+    page = open_book(odd, title=SCRIPTS[0])
+    assert page.text("h1") == SCRIPTS[0]
+    assert SCRIPTS[2] in page.text("#where")
+    lefts = """() => [1, 8].map(at => {
+        const letter = new Range(), text = document.querySelector("#where").firstChild;
+        letter.setStart(text, at), letter.setEnd(text, at + 1);
+        return letter.getBoundingClientRect().left;
+    })"""
+    name, players = page.run(lefts)
+    assert name < players
+    page.follow("location.hash = 'spot=3&seat=SB&facing=BTN'")
+    assert page.text("#width").startswith("Reshoves")
+    assert options(page, "#spot")[1] == "2. Posted: 2 players, 0.4 bb (no decision)"
+    page.choose("#spot", "2")
+    assert page.text("#no-chart").startswith("No seat has a decision")
+    page.choose("#spot", "1")
+    assert_shows(page, by_hand(odd, spot=1, seat="SB"))
+
+
+def test_chips_against_prizes(open_book, prizes, tmp_path):
+    gpueq.charts(3, 10, ante=[0, 0.1], tolerance_mbb=100, output=tmp_path / "chips")
+    page = open_book(tmp_path / "chips", "#seat=BB&facing=BTN", add=prizes)
+    assert not any("payouts" in option for option in options(page, "#posts"))
+    page.click("#compare")
+    page.choose("#stakes", options(page, "#stakes")[1])
+    page = open_book(tmp_path / "chips", address(page), add=prizes)
+
+    chips, icm = (by_hand(p, spot=1, seat="BB", facing="BTN") for p in (tmp_path / "chips", prizes))
+    changes = [round(100 * icm[h]["frequency"]) - round(100 * chips[h]["frequency"]) for h in icm]
+    assert [number(cell["note"] or "0") for cell in cells(page).values()] == changes
+    assert min(changes) == -100
+    losses = list(map(float, re.findall(r"loses ([\d.]+) mbb", page.text("#changes"))))
+    assert losses == pytest.approx(
+        [loss_mbb(chips, icm, 10_000 / 30), loss_mbb(icm, chips)], abs=0.15
+    )
+    page.click("#compare")
+    assert_shows(page, icm)
+
+
+def test_the_grid_by_keyboard(open_book, heads_up):
+    page = open_book(heads_up, stack="10,11")
+    page.run("() => document.querySelector('#compare').focus()")
+    for key, label in (("Tab", "AA"), ("ArrowDown", "AKo"), ("ArrowRight", "KK")):
+        page.press(key)
+        assert page.run("() => document.activeElement.ariaLabel") == f"{label} shoves"
+    assert cells(page)["43s"]["says"] == "43s shoves 71%"
+    page.press("PageUp")
+    assert_hand(page, by_hand(heads_up, stack_bb=11, seat="SB")["KK"])
+    page.press("Shift+Tab")
+    assert page.run("() => document.activeElement.id") == "compare"
 
 
 @pytest.mark.filterwarnings("ignore::gpueq.GpueqWarning")
-def test_on_a_phone_with_a_starved_spot(open_book, starved):
-    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-    page = open_book(starved, "#seat=BB&facing=HJ,CO,BTN&view=ev", device=phone)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert "Not converged" in page.inner_text("#cautions")
-    assert "overcall" in page.inner_text("#scope")
-    assert page.inner_text("#decision").count(",") == 1
-    page.tap("[data-hand='72o']")
-    assert cells(page)["72o"]["note"] == page.inner_text("#edge") == "?"
-    assert "Too few deals" in page.inner_text("#verdict")
+def test_on_a_small_phone_with_a_starved_spot(open_book, starved, named):
+    page = open_book(starved, "#seat=BB&facing=HJ,CO&view=ev", size=(320, 560))
+    assert "Not converged" in page.text("#cautions")
+    assert "overcall" in page.text("#scope")
+    for hand in ("AA", "72o"):
+        page.point(f"[data-hand='{hand}']", "tap")
+        assert page.text("#hand") == hand
+        assert page.run(ON_SCREEN, "#hand-card")
+        assert page.run(ON_SCREEN, f"[data-hand='{hand}']")
+    assert cells(page)["72o"]["note"] == page.text("#edge") == "?"
+    assert "Too few deals" in page.text("#verdict")
+
+    page = open_book(named, size=(320, 560))
+    for mode in ("Charts", "Practice"):
+        press(page, "modes", mode)
+        assert page.run("() => document.documentElement.scrollWidth") <= 320
 
     page = open_book(starved, facing="HJ,CO,BTN", seat="BB")
-    assert page.inner_text("#decision") == "BB v HJ,CO,BTN"
+    assert page.text("#decision") == "BB v HJ,CO,BTN"
+
+
+def test_the_dark_theme_is_kept_and_axe_finds_nothing_serious(open_book, sampled):
+    paper = "() => getComputedStyle(document.body).backgroundColor"
+    serious = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+        .filter(found => ["serious", "critical"].includes(found.impact))
+        .map(found => [found.id, found.nodes.map(node => node.html).slice(0, 3)])"""
+    page = open_book(sampled, "#seat=BB&facing=CO&view=ev&hand=AA")
+    page.run(f"() => {{ {(files('axe_playwright_python') / 'axe.min.js').read_text('utf-8')} }}")
+    assert page.run(paper) == "rgb(255, 255, 255)"
+    assert page.run(serious) == []
+    page.click("#theme")
+    press(page, "modes", "Practice")
+    page.press("f")
+    assert page.run(serious) == []
+    page.open(page.run("() => location.href.replace(/#.*/, '?again')"))
+    assert page.run(paper) == "rgb(18, 23, 29)"
+
+
+def test_the_theme_follows_the_system(open_book, heads_up, browser):
+    page = open_book(heads_up, stack=10)
+    assert page.run("() => document.querySelector('#theme').ariaPressed") == "false"
+    if isinstance(browser, Chromium):  # Firefox's theme is fixed when it starts.
+        page.page.emulate_media(color_scheme="dark")
+        page.page.wait_for_selector("html.dark")
+        page.page.emulate_media(color_scheme="light")

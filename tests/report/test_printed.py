@@ -1,5 +1,6 @@
 import re
 import sys
+import warnings
 
 import matplotlib
 import numpy as np
@@ -7,10 +8,13 @@ import pytest
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import RendererPdf
 from matplotlib.image import imread
+from pypdf import PdfReader
 
 import gpueq
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
 from gpueq.report.export import export
+from gpueq.report.print import fonts
+from tests.command import need
 from tests.report.packs import NAMES, by_hand, strategy, width
 
 
@@ -28,7 +32,7 @@ def pdf_pages(tmp_path, monkeypatch):
 
     def run(pack, **options):
         (path,) = export(pack, "pdf", tmp_path / "charts.pdf", **options)
-        assert len(re.findall(rb"/Type /Page\b", path.read_bytes())) == len(pages)
+        assert len(PdfReader(path).pages) == len(pages)
         return [" ".join(texts) for texts in pages.values()]
 
     monkeypatch.setattr(RendererPdf, "draw_text", spy)
@@ -42,13 +46,52 @@ def test_a_pdf_has_widths_thresholds_and_charts_with_assumptions(heads_up, pdf_p
     assert "63s folds at 4" in thresholds
     assert f"Calls {width(strategy(heads_up, stack_bb=7, seat='BB')):.1%} of hands" in shallow
     assert "SB first in, 16 bb" in deep
-    assert all("Blinds 0.5/1, no ante" in page and "Exploitability" in page for page in pages)
+    assert all("Blinds 0.5/1 bb, no ante" in page and "Exploitability" in page for page in pages)
     assert [DEEP_STACK_NOTE in page for page in pages] == [True, True, False, True]
 
 
 def test_a_pdf_of_thresholds_alone(heads_up, pdf_pages):
     _, thresholds = pdf_pages(heads_up, thresholds=True, seat="SB")
-    assert "63s folds at 3-6" in thresholds
+    assert "63s mostly folds at 3-6" in thresholds
+
+
+def test_a_cheat_sheet_is_one_page_a_table(sampled, pdf_pages):
+    (page,) = pdf_pages(sampled, players=4, bb_ante=1, cheat_sheet=True)
+    titles = ["CO first in", "BTN first in", "SB first in", "BB v SB"]
+    assert re.findall(r"(\w+ first in|\w+ v \w+) Deepest stack", page) == titles
+
+
+def test_a_cheat_sheet_of_one_depth_has_its_charts(sampled, pdf_pages):
+    (page,) = pdf_pages(sampled, players=4, bb_ante=1, stack=5, seat="BB", cheat_sheet=True)
+    assert re.findall(r"BB v (\w+), 5 bb Calls", page) == ["CO", "BTN", "SB"]
+
+
+def test_a_long_pdf_has_contents_and_bookmarks(sampled, pdf_pages, tmp_path, monkeypatch):
+    monkeypatch.setattr("gpueq.report.print.contents._LONG", 2)
+    contents, *pages = pdf_pages(sampled, bb_ante=0, seat="SB", facing="none")
+    assert "4 players, 5 to 10 bb 5 Range widths 5 Thresholds 6 5-10 bb 7" in contents
+    assert "4 players, 5 to 10 bb" in pages[4]
+    assert "6 of 7" in pages[4]
+    assert "Deepest stack" in pages[4]
+    pdf = PdfReader(tmp_path / "charts.pdf")
+    *_, table, parts = pdf.outline
+    marks = [(mark.title, pdf.get_destination_page_number(mark)) for mark in (table, *parts)]
+    assert marks[::2] == [("4 players, 5 to 10 bb", 4), ("Thresholds", 5)]
+    last_link = pdf.pages[0]["/Annots"][-1].get_object()
+    assert last_link["/Dest"][0] == pdf.pages[6].indirect_reference
+
+
+def test_chinese_is_printed_in_a_system_font(heads_up, tmp_path):
+    need(fonts.needs_system_fonts(["泡"]), "printing Chinese needs a font, such as Noto Sans CJK")
+    with warnings.catch_warnings(action="error"):  # Matplotlib warns of each box that it draws.
+        (path,) = export(heads_up, "pdf", tmp_path / "a.pdf", stack=1, title="泡沫 バブル 버블")
+    assert len(PdfReader(path).pages[0]["/Resources"]["/Font"]) > 2
+
+
+def test_a_letter_that_no_font_has_is_named(heads_up, pdf_pages):
+    with pytest.warns(gpueq.GpueqWarning, match="no font here has \U0010fff0"):
+        (page,) = pdf_pages(heads_up, stack=1, title="a\xa0\U0010fff0")
+    assert page.startswith("a\xa0\ufffd")
 
 
 def test_names_and_titles_are_printed_as_typed(named, pdf_pages):
@@ -121,5 +164,5 @@ def test_without_matplotlib(cli, heads_up, tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "gpueq.report.print.printed", raising=False)
     monkeypatch.setitem(sys.modules, "matplotlib.style", None)
     ran = cli("export", heads_up, "--format", "pdf", "-o", tmp_path / "a.pdf")
-    assert ran.refused("pip install 'gpueq[plot]'", code=1)
+    assert ran.refused("pip install matplotlib pypdf", code=1)
     assert not list(tmp_path.iterdir())

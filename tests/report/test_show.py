@@ -1,13 +1,16 @@
+import re
 import subprocess
 import sys
 
 import pytest
+from rich.cells import cell_len
 
 import gpueq
 from gpueq.cards.notation import parse_range
-from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
+from gpueq.report.chart import Decision, Solved
 from gpueq.report.terminal.show import show
-from tests.report.packs import NAMES, by_hand, width
+from tests.report.packs import NAMES, SCRIPTS, by_hand, loss_mbb, width
 
 
 def grid_cells(text):
@@ -27,7 +30,7 @@ def test_a_chart_is_legible_without_colour(cli, heads_up):
     text = out.splitlines()[17]
     assert (100 * parse_range(text).class_frequencies).round().tolist() == list(percents.values())
     assert "Shoves 58.3% of hands" in out
-    assert "Blinds 0.5/1, no ante" in out
+    assert "Blinds 0.5/1 bb, no ante" in out
     assert "Exact, on numba. Exploitability: at most 0.000 mbb a hand." in out
     assert "\x1b" not in out
 
@@ -104,6 +107,74 @@ def test_spots_are_chosen_by_number_or_name_and_names_stay_text(cli, named):
     assert "with at most 2 all in. ICM for payouts 650/350" in out
 
 
+def test_other_scripts_stay_as_typed_and_in_line(cli, odd):
+    out = cli("show", odd).out
+    assert SCRIPTS[0] in out
+    assert f"\u200e{SCRIPTS[2]}\u200e" in out
+    assert len({cell_len(re.split(r"\d players", line)[0]) for line in out.splitlines()[1:4]}) == 1
+    assert "2 players, 0.4 bb  (without a decision)" in out
+    (path,) = gpueq.export(odd, "ranges", "ranges.csv")
+    assert f",{SCRIPTS[0]}," in path.read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("stacks", "limit", "verb"),
+    [
+        ((3, 20, 25), None, "reshoves"),
+        ((3, 20, 25), 2, "calls"),  # Nobody else may come in.
+        ((20, 3, 25), None, "calls"),
+        ((10, 20, 10), None, "calls"),
+        ((10, 10, 10), None, "calls"),
+    ],
+)
+def test_moving_in_over_a_short_stack_is_a_reshove(stacks, limit, verb):
+    solved = Solved(1, Spot(stacks, max_all_ins=limit), [])
+    assert solved.verb(Decision("SB", ("BTN",))) == verb
+    assert solved.verb(Decision("BB", ("BTN",))) == "calls"
+
+
+def test_amounts_have_units_and_separators(prizes, sampled):
+    assert "payouts 6,500/3,500" in show(prizes, seat="BTN")
+    assert "10 bb, big-blind ante 1 bb" in show(sampled, players=2, stack=10, bb_ante=1)
+
+
+def test_the_evs_of_a_hand(cli, heads_up, sampled):
+    out = cli("show", sampled, "--players", 4, "--stack", 10, "--bb-ante", 1, "--hand", "9hAh").out
+    row = by_hand(sampled, players=4, stack_bb=10, bb_ante_bb=1, seat="BB", facing="CO")["A9s"]
+    (line,) = re.findall(r"A9s +BB v CO +10 bb +calls +(.*)", out)
+    figures = [float(figure.lstrip("±")) for figure in line.split()]
+    assert figures == [round(row[name], 3) for name in ("ev_all_in", "ev_fold", "edge", "margin")]
+    text = str(show(heads_up, seat="SB", hand="63s"))
+    assert "63s shoves at 1-2, 7 bb; shoves 3% at 6 bb; folds at 3-5, 8-20 bb." in text
+    assert text.count("63s   SB first in") == 20
+
+
+def test_every_gain_in_the_grid(cli, heads_up):
+    lines = cli("show", heads_up, "--stack", 10, "--seat", "BB", "--ev").out.splitlines()
+    gains = [float(gain) for line in lines[3:29:2] for gain in line.split()]
+    rows = by_hand(heads_up, stack_bb=10, seat="BB").values()
+    assert gains == pytest.approx([row["edge"] for row in rows], abs=0.005)
+
+
+def test_two_depths_compared(cli, heads_up):
+    out = cli("show", heads_up, "--spot", 10, "--seat", "SB", "--vs", "stack=5").out
+    deep, short = (by_hand(heads_up, stack_bb=depth, seat="SB") for depth in (10, 5))
+    changes = {hand: round(short[hand]["frequency"] - deep[hand]["frequency"], 2) for hand in deep}
+    marked = re.findall(r"[+-]\w+", "\n".join(out.splitlines()[3:16]))
+    assert marked == [("+" if by > 0 else "-") + hand for hand, by in changes.items() if by]
+    assert f"A's range in B loses {loss_mbb(deep, short):.1f} mbb" in out
+    assert f"B's range in A loses {loss_mbb(short, deep):.1f} mbb" in out
+    assert "No hand changes" in show(heads_up, stack=10, seat="SB", vs={"spot": 10})
+
+
+def test_charts_of_two_packs_compared(heads_up, prizes):
+    text = show(heads_up, stack=10, seat="BB", vs={"pack": prizes, "players": 3})
+    chips = by_hand(heads_up, stack_bb=10, seat="BB")
+    icm = by_hand(prizes, seat="BB", facing="SB")
+    assert "B: BB v SB, 3 players, 10 bb, payouts 6,500/3,500" in text
+    assert f"A's range in B loses {loss_mbb(chips, icm, 10_000 / 30):.1f} mbb" in text
+
+
 def test_locks_and_spots_that_did_not_converge_are_flagged(named, starved, heads_up):
     assert "Locked:" in show(named, spot=1, seat="BB")
     assert "Locked:" not in show(named, spot=1, seat="SB")
@@ -125,6 +196,13 @@ def test_locks_and_spots_that_did_not_converge_are_flagged(named, starved, heads
         ("--players 4 --seat BTN --facing SB", ["BTN cannot face SB"]),
         ("--seat BB --facing none", ["never first in"]),
         ("--min-edge -1", ["edge", "-1"]),
+        ("--hand A9x", ["A9x"]),
+        ("--players 4 --bb-ante 0 --hand A9s", ["--stack", "--seat"]),
+        ("--ev --thresholds", ["different views"]),
+        ("--vs 15", ["NAME=VALUE", "'15'"]),
+        ("--vs depth=5", ["'depth'", "stack"]),
+        ("--vs stack=5", ["the filters leave", "takes one"]),
+        ("--spot 1 --seat SB --vs stack=7", ["--vs: ", "nearest are 5 and 10"]),
         ("--style wide", ["no range style 'wide'"]),
     ],
 )

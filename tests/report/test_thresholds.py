@@ -1,11 +1,18 @@
-import pytest
+import re
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import gpueq
 from gpueq.cards.combos import CLASS_NAMES
-from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
+from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
+from gpueq.report.chart import Chart, Decision, Solved, Trim
+from gpueq.report.selection import select
 from gpueq.report.terminal.show import show
-from gpueq.report.thresholds import threshold
-from tests.report.packs import edge, strategy
+from gpueq.report.thresholds import extend, ladders_of
+from tests.report.packs import strategy
 
 
 def labels(text):
@@ -14,28 +21,67 @@ def labels(text):
     return dict(zip(CLASS_NAMES, cells, strict=True))
 
 
-# P is played, x is a fold that loses by more than its margin, and ? is one that does not.
-@pytest.mark.parametrize(
-    ("depths", "deepest", "gaps"),
-    [
-        ("PPPxx", 2, []),
-        ("x?x", None, []),
-        ("PxxPx", 3, [(1, 2)]),
-        ("P??P?", 3, []),
-        ("P?x?x?P", 6, [(2, 4)]),
-        ("xxPxP", 4, [(0, 1), (3, 3)]),
-        ("?PP", 2, []),
-    ],
-)
-def test_only_clear_losses_make_a_gap(depths, deepest, gaps):
-    assert threshold([d == "P" for d in depths], [d == "x" for d in depths]) == (deepest, gaps)
+def read_sentence(sentence, depths):
+    """The percentage that a sentence gives for each depth, read as a person would."""
+    said = {}
+    for clause in sentence.split("; "):
+        verb, percent, spans = re.fullmatch(r"(\w+)(?: (\d+)%)? at (.*) bb", clause).groups()
+        for depth in covered(spans, depths):
+            assert depth not in said
+            said[depth] = int(percent or (0 if verb == "folds" else 100))
+    return said
+
+
+def covered(spans, depths):
+    ends = [[float(end) for end in span.split("-")] for span in spans.split(", ")]
+    assert all(end in depths for span in ends for end in span)
+    return [depth for span in ends for depth in depths if span[0] <= depth <= span[-1]]
+
+
+def assert_agrees(ladder, charts):
+    """Each hand's sentence, label and gap, against the percentages that the charts show."""
+    hands = ladder.thresholds()
+    notes = dict(note.split(" ", 1) for note in ladder.gap_notes(hands))
+    for at, (name, hand) in enumerate(zip(CLASS_NAMES, hands, strict=True)):
+        shown = {chart.solved.depth: round(100 * chart.shown[at]) for chart in charts}
+        assert read_sentence(ladder.sentence(hand), list(shown)) == shown
+        deepest = max((depth for depth in shown if shown[depth] >= 50), default=0)
+        gaps = [depth for depth in shown if depth < deepest and shown[depth] < 50]
+        label = f"{deepest:g}" + "+" * (deepest == max(shown)) + "*" * bool(gaps)
+        assert ladder.label(hand) == (label if deepest else "mix" * any(shown.values()))
+        assert (name in notes) == bool(gaps)
+        if gaps:
+            how, spans = notes[name].removesuffix(" bb").split(" at ")
+            assert covered(spans, list(shown)) == gaps
+            assert (how == "folds") == all(shown[depth] == 0 for depth in gaps)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True, database=None)
+@given(st.sets(st.integers(4, 100), min_size=1, max_size=8), st.integers(0, 2**32))
+def test_every_sentence_agrees_with_any_charts(quarters, seed):
+    rng, zeros, charts = np.random.default_rng(seed), np.zeros(169), []
+    for depth in sorted(quarters):
+        frequency = rng.choice([0, 0, 0, 0.004, 0.006, 0.45, 0.494, 0.497, 0.5, 0.996, 1, 1], 169)
+        solved = Solved(1, Spot((depth / 4, depth / 4)), [])
+        figures = frequency, zeros, zeros, zeros
+        charts.append(Chart(solved, Decision("SB", ()), *figures, 1, 0, False, False))
+    ladders = {}
+    extend(ladders, charts)
+    assert_agrees(*ladders.values(), charts)
+
+
+def test_every_sentence_agrees_with_a_real_pack():
+    selection = select(Path(__file__).parents[2] / "results/charts", 6, *[None] * 6, Trim())
+    charts = [chart for solved in selection.spots for chart in selection.charts(solved)]
+    for ladder in ladders_of(selection, selection.spots)[:12]:
+        assert_agrees(ladder, [chart for chart in charts if chart.decision == ladder.decision])
 
 
 def test_heads_up_thresholds_and_the_gap_of_63s(heads_up):
     text = show(heads_up, seat="SB", thresholds=True)
     cells = labels(text)
     assert (cells["AA"], cells["63s"], cells["32o"]) == ("20+", "7*", "1")
-    assert "* 63s folds at 3-6 bb" in text
+    assert "* 63s mostly folds at 3-6 bb" in text
     assert DEEP_STACK_NOTE in text
     deepest = {
         row["hand"]: row["stack_bb"]
@@ -43,22 +89,6 @@ def test_heads_up_thresholds_and_the_gap_of_63s(heads_up):
         if row["frequency"] >= 0.5
     }
     assert {hand: float(cell.rstrip("+*")) for hand, cell in cells.items()} == deepest
-
-
-def test_sampling_noise_makes_no_gap(tmp_path):
-    gpueq.charts(3, "9:10:0.2", tolerance_mbb=100, output=tmp_path)
-    cells = labels(show(tmp_path, seat="BTN", thresholds=True))
-    rows, bridged = strategy(tmp_path, seat="BTN"), 0
-    for hand, cell in cells.items():
-        deepest = float(cell.rstrip("+*") or 0)
-        folds = [
-            row
-            for row in rows
-            if row["hand"] == hand and row["stack_bb"] < deepest and row["frequency"] < 0.5
-        ]
-        assert cell.endswith("*") == any(edge(row) < -row["margin"] for row in folds)
-        bridged += bool(folds) and not cell.endswith("*")
-    assert bridged
 
 
 def test_one_depth_stands_for_its_table_and_several_narrow_it(heads_up, sampled):

@@ -1,90 +1,6 @@
-// The 13 by 13 grid in its three views, and what is said of one hand.
+// The 13 by 13 grid of hands, for the mouse, a finger, the keyboard and a screen reader.
 
-const BLUE = [0, 95, 175];
-const ORANGE = [255, 175, 0];
-const PALE = [244, 246, 248];
-// The gain and the loss, in big blinds, that get the full colour. Calls lose far more than shoves.
-const STRONG_GAIN = 2;
-const STRONG_LOSS = 5;
-
-function element(tag, text = "", className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-/** One hand's figures in the chart on show. An EV that no deal stands behind is null. */
-function handFigures(spot, chart, hand) {
-  const pick = (figures) => (Array.isArray(figures) ? figures[hand] : figures);
-  const ev = (figures) => (pick(figures) === null ? null : pick(figures) / 10 ** spot.decimals);
-  const [allIn, fold, margin] = [chart.allIn, chart.fold, chart.margin].map(ev);
-  const edge = allIn === null || fold === null ? null : allIn - fold;
-  const tooClose = chart.tooClose.includes(hand);
-  return { percent: pick(chart.percent), allIn, fold, margin, edge, tooClose };
-}
-
-function signed(amount, decimals) {
-  if (amount === null) return "?";
-  const digits = Math.abs(amount).toFixed(decimals);
-  return (Number(digits) === 0 ? "" : amount < 0 ? "\u2212" : "+") + digits;
-}
-
-/** Three digits fit a cell. A sign is kept even where they round to nothing. */
-function shortSigned(amount, decimals) {
-  if (!amount) return signed(amount, Math.min(2, decimals));
-  const size = Math.abs(amount);
-  const sign = amount < 0 ? "\u2212" : "+";
-  if (size >= 1000) return sign + size.toLocaleString("en", { notation: "compact" });
-  const places = size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : Math.max(2, decimals - 1);
-  return sign + size.toFixed(Math.min(places, decimals)).replace(/^0\./, places > 2 ? "." : "0.");
-}
-
-/** A tint from pale to the full colour. Blue skips the middle, where no text has contrast. */
-function shade(colour, strength) {
-  let share = Math.min(1, strength);
-  const dark = colour === BLUE && share > 0.62;
-  if (dark) share = 0.82 + (0.18 * (share - 0.62)) / 0.38;
-  const mix = colour.map((full, at) => Math.round(PALE[at] + share * (full - PALE[at])));
-  return { background: `rgb(${mix})`, color: dark ? "#fff" : "" };
-}
-
-function frequencyLook({ percent, tooClose }) {
-  const kind = percent === 100 ? "played" : percent ? "mixed" : "folded";
-  return { kind, tooClose, fill: percent, note: kind === "mixed" ? `${percent}%` : "" };
-}
-
-function evLook({ edge, tooClose }, spot) {
-  if (edge === null) return { kind: "folded", tooClose, note: "?" };
-  const [colour, strong] = edge < 0 ? [ORANGE, STRONG_LOSS] : [BLUE, STRONG_GAIN];
-  const style = shade(colour, 0.06 + Math.sqrt(Math.abs(edge) / spot.bigBlind / strong));
-  return { tooClose, style, note: shortSigned(edge, spot.decimals) };
-}
-
-function thresholdLook(decision, hand) {
-  const deepest = decision.deepest[hand];
-  if (deepest === null) return { kind: "folded" };
-  const { depths, labels, gaps } = decision;
-  const look = { style: shade(BLUE, 0.1 + (0.9 * depths[deepest]) / depths.at(-1)) };
-  if (gaps[hand]) {
-    const at = (step) => `${(100 * step) / (deepest + 1)}%`;
-    const stops = gaps[hand].places.map(
-      ([first, last]) => `var(--blue) 0 ${at(first)}, var(--orange) 0 ${at(last + 1)}`,
-    );
-    look.strip = `linear-gradient(to right, ${stops}, var(--blue) 0)`;
-  }
-  return { ...look, note: labels[hand] };
-}
-
-function paint(cell, name, { kind = "", tooClose, fill, style, note, strip }) {
-  cell.className = `cell ${kind} ${tooClose ? "close" : ""}`;
-  cell.style.cssText = kind === "mixed" ? `--fill: ${fill}%` : "";
-  Object.assign(cell.style, style);
-  // Cells keep their children, since replacing what is under a finger would cancel its tap.
-  const [label, small, bar] = cell.children;
-  label.textContent = name;
-  small.textContent = note ?? "";
-  bar.hidden = !strip;
-  bar.style.background = strip ?? "";
-  return cell;
-}
+const SIDE = 13;
 
 function newCell() {
   const cell = element("div");
@@ -92,53 +8,81 @@ function newCell() {
   return cell;
 }
 
-/** The key to the looks on show. */
-function keyItems(view, looks, unit) {
-  const has = (test) => looks.some(test);
-  const items = {
-    frequency: [
-      [{ kind: "played" }, "All in"],
-      has((look) => look.kind === "mixed") && [{ kind: "mixed", fill: 50 }, "Mixed"],
-      [{ kind: "folded" }, "Fold"],
-    ],
-    ev: [
-      [{ style: shade(BLUE, 1) }, `All in gains over folding, ${unit}`],
-      [{ style: shade(ORANGE, 1) }, "All in loses"],
-    ],
-    thresholds: [
-      [{ style: shade(BLUE, 1) }, "Played deep"],
-      [{ style: shade(BLUE, 0.25) }, "Only when short"],
-      [{ kind: "folded" }, "Never"],
-      has((look) => look.strip) && [{ style: shade(ORANGE, 1) }, "Gap"],
-    ],
-  }[view];
-  items.push(has((look) => look.tooClose) && [{ tooClose: true }, "Too close to call"]);
-  return items.filter(Boolean).map(([look, meaning]) => {
-    const item = element("li", meaning);
-    item.prepend(paint(newCell(), "", look));
-    return item;
-  });
+function paint(cell, name, { kind = "", tooClose, share = 0, note = "", strip }) {
+  cell.className = `cell ${kind} ${tooClose ? "close" : ""}`;
+  cell.style.setProperty("--share", `${Math.round(100 * share)}%`);
+  // Cells keep their children, since replacing what is under a finger would cancel its tap.
+  const [label, small, bar] = cell.children;
+  label.textContent = name;
+  small.textContent = note;
+  bar.hidden = !strip;
+  bar.style.background = strip ?? "";
+  return cell;
 }
 
-function playText(decision, { percent }) {
-  return percent === 0 ? "folds" : percent === 100 ? decision.verb : `${decision.verb} ${percent}%`;
+/** The hand that a key leads to from another; undefined for any other key. */
+function handAfter(hand, key) {
+  const column = hand % SIDE;
+  return {
+    ArrowLeft: column > 0 ? hand - 1 : hand,
+    ArrowRight: column < SIDE - 1 ? hand + 1 : hand,
+    ArrowUp: hand >= SIDE ? hand - SIDE : hand,
+    ArrowDown: hand < SIDE * (SIDE - 1) ? hand + SIDE : hand,
+    Home: hand - column,
+    End: hand - column + SIDE - 1,
+    Enter: hand,
+    " ": hand,
+  }[key];
 }
 
-function verdictText(spot, { edge, margin, tooClose }) {
-  if (edge === null || margin === null) return "Too few deals stand behind this hand to judge it.";
-  if (tooClose) return "Too close to call: the gain is inside its 95% margin.";
-  const unit = spot.unit === "bb" ? "in big blinds" : spot.unit;
-  return spot.exact ? `Exact EVs, ${unit}.` : `EVs ${unit}, with the gain's 95% margin.`;
-}
+class Grid {
+  /** `choose` is called with a hand that was picked, and `point` with one under the mouse. */
+  constructor(id, keyId, choose, point = () => {}) {
+    Object.assign(this, { box: byId(id), key: byId(keyId), cells: book.hands.map(newCell) });
+    for (let first = 0; first < this.cells.length; first += SIDE) {
+      const row = element("div", "", "row");
+      row.setAttribute("role", "row");
+      row.append(...this.cells.slice(first, first + SIDE));
+      this.box.append(row);
+    }
+    const pick = (hand) => {
+      choose(hand);
+      this.cells[hand].scrollIntoView({ block: "nearest" });
+    };
+    this.cells.forEach((cell, hand) => {
+      cell.setAttribute("role", "gridcell");
+      cell.dataset.hand = book.hands[hand];
+      cell.onpointerenter = ({ pointerType }) => pointerType === "mouse" && point(hand);
+      // A click leaves the focus where it was, so that the arrows go on changing the stack.
+      cell.onmousedown = (event) => event.preventDefault();
+      cell.onclick = () => pick(hand);
+      cell.onkeydown = (event) => {
+        const next = handAfter(hand, event.key);
+        if (next === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+        event.preventDefault();
+        pick(next);
+      };
+    });
+    this.box.onpointerleave = () => point(null);
+  }
 
-function thresholdText(decision, hand) {
-  const deepest = decision.deepest[hand];
-  if (deepest === null) return "is never played";
-  const end = deepest === decision.depths.length - 1 ? " or more" : "";
-  const gaps = decision.gaps[hand] ? `, but folds at ${decision.gaps[hand].text} bb` : "";
-  return `${decision.verb} up to ${depthText(decision.depths[deepest])}${end}${gaps}`;
-}
-
-function depthText(depth) {
-  return `${Number(depth.toPrecision(6))} bb`;
+  /** `where` has a spot, a decision, a view and the chosen hand. */
+  draw(where, looks) {
+    const tabStop = where.hand ?? 0;
+    this.cells.forEach((cell, hand) => {
+      const { says, tooClose } = looks[hand];
+      paint(cell, book.hands[hand], looks[hand]);
+      const close = tooClose ? ", too close to call" : "";
+      cell.setAttribute("aria-label", `${book.hands[hand]} ${says}${close}`);
+      cell.setAttribute("aria-selected", hand === where.hand);
+      cell.tabIndex = hand === tabStop ? 0 : -1;
+    });
+    if (this.box.contains(document.activeElement)) this.cells[tabStop].focus();
+    const items = keyOf(where, looks).map(([look, meaning]) => {
+      const item = element("li", meaning);
+      item.prepend(paint(newCell(), "", look));
+      return item;
+    });
+    this.key.replaceChildren(...items);
+  }
 }

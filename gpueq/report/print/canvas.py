@@ -19,6 +19,8 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
+from gpueq.report.print.fonts import with_families
+
 LINE_SPACING = 1.3
 Point = tuple[float, float]
 
@@ -82,16 +84,20 @@ class Canvas(Artist):
         for x, y, text, font in self._texts:
             pen.set_foreground(font.colour)
             height = y * scale if renderer.flipy() else top - y * scale
-            renderer.draw_text(pen, x * scale, height, text, _properties(font.size, font.bold), 0)
+            drawn, families = with_families(text)
+            properties = _properties(families, font.size, font.bold)
+            renderer.draw_text(pen, x * scale, height, drawn, properties, 0)
         pen.restore()
 
 
 @cache
-def _properties(size: float, bold: bool) -> FontProperties:
-    # Matplotlib ships this font, so a page is the same on every machine.
-    return FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal", size=size)
+def _properties(families: tuple[str, ...], size: float, bold: bool) -> FontProperties:
+    weight = "bold" if bold and len(families) == 1 else "normal"  # A system's font may lack bold.
+    return FontProperties(family=list(families), weight=weight, size=size)
 
 
 @lru_cache(maxsize=4096)
 def _width(text: str, bold: bool) -> float:
-    return float(text_to_path.get_text_width_height_descent(text, _properties(1, bold), False)[0])
+    drawn, families = with_families(text)
+    properties = _properties(families, 1, bold)
+    return float(text_to_path.get_text_width_height_descent(drawn, properties, False)[0])

@@ -21,7 +21,7 @@ def plot_odds(odds: PotOdds, path: str | os.PathLike[str]) -> None:
         from matplotlib.figure import Figure
         from matplotlib.ticker import PercentFormatter
     except ImportError:
-        raise GpueqError("plots need Matplotlib: pip install 'gpueq[plot]'") from None
+        raise GpueqError("plots need Matplotlib: pip install matplotlib") from None
 
     figure = Figure(figsize=(7, 4.5), dpi=150, layout="constrained")
     axes = figure.subplots()

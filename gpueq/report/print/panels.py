@@ -19,6 +19,8 @@ from gpueq.report.thresholds import Ladder, Threshold
 BLUE, ORANGE, WHITE = "#005faf", "#ffaf00", "#ffffff"
 INK, QUIET, LINE = "#17212b", "#55616d", "#d5dbe1"
 _FOLDED, _UNFILLED, _PALE = "#eef1f4", "#fff1d1", "#f4f6f8"
+# In points. A narrower cell is drawn upright, and its text runs to its edges, to stay legible.
+_SMALL_CELL = 15
 
 
 class Cell(NamedTuple):
@@ -48,31 +50,32 @@ def chart_grid(chart: Chart, style: str) -> Grid:
         key["Mixed"] = _frequency_cell(0.5)._replace(note="")
     if chart.too_close.any():
         key["Too close to call"] = Cell(ink=INK, too_close=True)
-    solved, spot = chart.solved, chart.solved.spot
-    title = f"{chart.decision}, {spot.stacks[spot.seats.index(chart.decision.seat)]:g} bb"
-    flags = ["Not converged."] * (not solved.converged) + [captions.LOCKED] * chart.locked
-    caption = [range_text(chart.shown, style), *flags]
+    title = f"{chart.decision}, {chart.stack:,g} bb"
+    caption = [range_text(chart.shown, style), *captions.chart_notes(chart)]
+    if not chart.solved.converged:
+        caption.append("Not converged.")
     return Grid(title, captions.width_text(chart), cells, caption, key)
 
 
 def threshold_grid(ladder: Ladder) -> Grid:
     hands = ladder.thresholds()
-    key = {"Played deep": _shaded(1), "Only when short": _shaded(0.25), "Never": Cell()}
-    caption = [captions.LOCKED] * ladder.locked
-    if gaps := ladder.gaps(hands):
+    key = {"Played deep": _shaded(1), "Only when short": _shaded(0.25)}
+    if any(hand.only_mixes for hand in hands):
+        key["Less than half the time"] = Cell(_UNFILLED)
+    key["Folds at each of these stacks"] = Cell()
+    caption = captions.ladder_notes(ladder)
+    if gaps := ladder.gap_notes(hands):
         key["Gap"] = Cell(ORANGE)
         caption.insert(0, f"* {'; '.join(gaps)}.")
     cells = [_threshold_cell(ladder, hand) for hand in hands]
-    return Grid(
-        str(ladder.decision), f"Deepest stack that {ladder.decision.verb}", cells, caption, key
-    )
+    return Grid(str(ladder.decision), f"Deepest stack that {ladder.verb}", cells, caption, key)
 
 
 def draw_grid(
     canvas: Canvas, grid: Grid, x: float, y: float, width: float, height: float | None
 ) -> float:
     """Returns the `y` below it. With a `height`, the cells and the caption shrink to fit."""
-    size = min(12, width / 29)
+    size = min(12, max(7, width / 29))
     aside = Font(0.85 * size, QUIET)
     spare = width - aside.width(grid.aside) - size
     title = Font(min(size, spare / Font(1, INK, True).width(grid.title)), INK, True)
@@ -80,7 +83,7 @@ def draw_grid(
     canvas.text(x + width, y + size / 2, grid.aside, aside, lean=1)
 
     top, across = y + 1.5 * size, width / 13
-    down = 0.86 * across if height is None else min(across, 0.77 * height / 13)
+    down = 0.86 * across if height is None else min(max(across, _SMALL_CELL), 0.77 * height / 13)
     for hand, (name, cell) in enumerate(zip(CLASS_NAMES, grid.cells, strict=True)):
         row, column = divmod(hand, 13)
         draw_cell(canvas, cell, name, x + column * across, top + row * down, across, down)
@@ -111,7 +114,8 @@ def draw_cell(
         for start, end in cell.gaps:
             canvas.box(x + start * width, strip_top, (end - start) * width, strip, ORANGE, layer=2)
 
-    size, middle = min(0.31 * across, (0.41 if cell.note else 0.52) * down), x + width / 2
+    widest = 0.39 if across < _SMALL_CELL else 0.31
+    size, middle = min(widest * across, (0.41 if cell.note else 0.52) * down), x + width / 2
     font = Font(round(size, 1), cell.ink, bold=cell.background != _FOLDED)
     canvas.text(middle, y + (0.29 if cell.note else 0.5) * height, name, font, lean=0.5)
     if cell.note:
@@ -152,7 +156,7 @@ def _frequency_cell(frequency: float) -> Cell:
 
 def _threshold_cell(ladder: Ladder, hand: Threshold) -> Cell:
     if hand.deepest is None:
-        return Cell()
+        return Cell(_UNFILLED, INK, ladder.label(hand)) if hand.only_mixes else Cell()
     depths, steps = ladder.depths, hand.deepest + 1
     gaps = [(first / steps, (last + 1) / steps) for first, last in hand.gaps]
     cell = _shaded(0.1 + 0.9 * depths[hand.deepest] / depths[-1])

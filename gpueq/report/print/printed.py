@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import matplotlib.style
@@ -10,8 +11,10 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from gpueq.report import captions
-from gpueq.report.chart import Chart, Trim
+from gpueq.report.chart import Chart, Solved, Trim
 from gpueq.report.print.canvas import Canvas, Font
+from gpueq.report.print.contents import Contents
+from gpueq.report.print.fonts import needs_system_fonts, warn_of_missing_letters
 from gpueq.report.print.panels import (
     INK,
     LINE,
@@ -23,7 +26,7 @@ from gpueq.report.print.panels import (
     draw_widths,
     threshold_grid,
 )
-from gpueq.report.print.sheets import Panel, Sheet, Widths
+from gpueq.report.print.sheets import CHARTS_A_PAGE, Panel, Sheet, Widths
 from gpueq.report.thresholds import THRESHOLD_KEY, Ladder
 from gpueq.runs.progress import Progress
 from gpueq.version import VERSION
@@ -45,43 +48,66 @@ class Printer:
 
     def write_pdf(self, sheets: Sequence[Sheet], path: Path, progress: Progress) -> None:
         metadata = {"Title": self.title, "Creator": _MADE_WITH, "CreationDate": None}
-        with _own_style(), path.open("wb") as file, PdfPages(file, metadata=metadata) as pdf:
-            for number, sheet in enumerate(sheets, start=1):
-                self._page(sheet, f"{number} of {len(sheets)}").savefig(pdf, format="pdf")
+        contents, drawn = Contents(sheets), BytesIO()
+        pages = contents.pages + len(sheets)
+        # Type 42 is text that can be searched, but it cannot hold the outlines of most CJK fonts.
+        titles = [self.title, *(title for each in sheets for title in (each.table, each.heading))]
+        font_type = 3 if needs_system_fonts(titles) else 42
+        with _own_style(font_type), PdfPages(drawn, metadata=metadata) as pdf:
+            for page in range(contents.pages):
+                canvas, left = Canvas(), _PAGE_MARGIN
+                top = self._frame(canvas, "Contents", f"{page + 1} of {pages}")
+                contents.draw(canvas, page, left, top, _PAGE_WIDTH - 2 * left)
+                _figure(canvas, _PAGE_WIDTH, _PAGE_HEIGHT).savefig(pdf, format="pdf")
+            for number, sheet in enumerate(sheets, start=contents.pages + 1):
+                self._page(sheet, f"{number} of {pages}").savefig(pdf, format="pdf")
                 progress.advance(1)
+        contents.write_with_bookmarks(drawn, path)
 
     def write_png(self, sheet: Sheet, path: Path) -> None:
         with _own_style():
-            figure = self._picture(sheet)
+            figure = self._page(sheet, "") if sheet.is_page else self._picture(sheet)
             figure.savefig(path, format="png", dpi=_PICTURE_DPI, metadata={"Software": _MADE_WITH})
+
+    def warn_of_missing_letters(self, spots: Sequence[Solved]) -> None:
+        warn_of_missing_letters([self.title, *map(captions.spot_title, spots)])
+
+    def _frame(self, canvas: Canvas, heading: str, number: str) -> float:
+        """A page's head and its last line. Returns the `y` below the head."""
+        left, width = _PAGE_MARGIN, _PAGE_WIDTH - 2 * _PAGE_MARGIN
+        small, last_line = Font(7, QUIET), _PAGE_HEIGHT - left + 9
+        top = self._head(canvas, heading, left, left - 6, width)
+        canvas.text(left, last_line, _MADE_WITH, small)
+        canvas.text(left + width, last_line, number, small, lean=1)
+        return top
 
     def _page(self, sheet: Sheet, number: str) -> Figure:
         canvas, panels, left = Canvas(), sheet.panels(), _PAGE_MARGIN
         width, grids = _PAGE_WIDTH - 2 * left, self._grids(panels)
-        top = self._head(canvas, sheet, left, left - 6, width)
+        top = self._frame(canvas, sheet.heading, number)
         notes_height = self._foot(Canvas(), sheet, panels, grids, left, 0, width, 7)
         bottom = _PAGE_HEIGHT - left - notes_height
         self._foot(canvas, sheet, panels, grids, left, bottom, width, 7)
-        small, last_line = Font(7, QUIET), _PAGE_HEIGHT - left + 9
-        canvas.text(left, last_line, _MADE_WITH, small)
-        canvas.text(left + width, last_line, number, small, lean=1)
 
-        columns = 1 if sheet.room <= 2 else 2
+        columns = 1 if sheet.room <= 2 else 2 if sheet.room <= CHARTS_A_PAGE else 3
+        gutter = _GUTTER / 2 if columns == 3 else _GUTTER
         height = (bottom - top) / -(-sheet.room // columns)
-        across = min(width, 1.2 * height) if columns == 1 else (width - _GUTTER) / 2
+        across = min(width, 1.2 * height) if columns == 1 else (width + gutter) / columns - gutter
         for place, grid in enumerate(grids):
             row, column = divmod(place, columns)
-            x = left + column * (across + _GUTTER) if columns > 1 else left + (width - across) / 2
+            x = left + column * (across + gutter) if columns > 1 else left + (width - across) / 2
             draw_grid(canvas, grid, x, top + row * height, across, height - 6)
-        return _figure(canvas, panels, _PAGE_WIDTH, _PAGE_HEIGHT, (left, top, width, 0.85 * height))
+        figure = _figure(canvas, _PAGE_WIDTH, _PAGE_HEIGHT)
+        return _with_plot(figure, panels, (left, top, width, 0.85 * height))
 
     def _picture(self, sheet: Sheet) -> Figure:
         canvas, panels, left = Canvas(), sheet.panels(), _PICTURE_MARGIN
         width, grids = _PICTURE_WIDTH - 2 * left, self._grids(panels)
-        top = self._head(canvas, sheet, left, left - 4, width)
+        top = self._head(canvas, sheet.heading, left, left - 4, width)
         bottom = draw_grid(canvas, grids[0], left, top, width, None) if grids else top + 0.8 * width
         end = self._foot(canvas, sheet, panels, grids, left, bottom + 6, width, 8)
-        return _figure(canvas, panels, _PICTURE_WIDTH, end + left, (left, top, width, bottom - top))
+        figure = _figure(canvas, _PICTURE_WIDTH, end + left)
+        return _with_plot(figure, panels, (left, top, width, bottom - top))
 
     def _grids(self, panels: Sequence[Panel]) -> list[Grid]:
         return [
@@ -90,9 +116,9 @@ class Printer:
             if not isinstance(panel, Widths)
         ]
 
-    def _head(self, canvas: Canvas, sheet: Sheet, x: float, y: float, width: float) -> float:
+    def _head(self, canvas: Canvas, heading: str, x: float, y: float, width: float) -> float:
         y = canvas.paragraph(x, y, width, self.title, Font(14, INK, bold=True))
-        y = canvas.paragraph(x, y, width, sheet.heading, Font(10, QUIET))
+        y = canvas.paragraph(x, y, width, heading, Font(10, QUIET))
         canvas.box(x, y + 4, width, 0.6, LINE)
         return y + 14
 
@@ -114,7 +140,8 @@ class Printer:
             draw_cell(canvas, cell, "", along, y, 1.5 * size, 1.3 * size)
             canvas.text(along + 2 * size, y + 0.62 * size, meaning, font)
             along += 3.6 * size + font.width(meaning)
-        y += 1.9 * size * bool(key)
+        if key:
+            y += 1.9 * size
         if isinstance(panels[0], Ladder):
             y = canvas.paragraph(x, y, width, THRESHOLD_KEY, font)
         canvas.box(x, y + 3, width, 0.6, LINE)
@@ -126,12 +153,16 @@ class Printer:
         return y
 
 
-def _figure(
-    canvas: Canvas, panels: Sequence[Panel], width: float, height: float, plot: Box
-) -> Figure:
+def _figure(canvas: Canvas, width: float, height: float) -> Figure:
     figure = Figure(figsize=(width / 72, height / 72))
     figure.add_artist(canvas)
+    return figure
+
+
+def _with_plot(figure: Figure, panels: Sequence[Panel], plot: Box) -> Figure:
+    """Draws the plot of widths, on the sheet that has one."""
     if isinstance(panels[0], Widths):
+        width, height = 72 * figure.get_size_inches()
         # The box holds the title and the axes' labels too.
         left, top, across, down = plot[0] + 46, plot[1] + 20, plot[2] - 50, plot[3] - 54
         axes = figure.add_axes(
@@ -141,6 +172,6 @@ def _figure(
     return figure
 
 
-def _own_style() -> AbstractContextManager[None]:
-    """Not the user's matplotlibrc, which may ask for TeX or a dark page. Type 42 is searchable."""
-    return matplotlib.style.context(["default", {"pdf.fonttype": 42, "font.size": 9}])
+def _own_style(font_type: int = 42) -> AbstractContextManager[None]:
+    """Not the user's matplotlibrc, which may ask for TeX or a dark page."""
+    return matplotlib.style.context(["default", {"pdf.fonttype": font_type, "font.size": 9}])

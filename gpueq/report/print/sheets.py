@@ -15,6 +15,7 @@ from gpueq.report.thresholds import Ladder, in_order, ladders_of, threshold_tabl
 from gpueq.text import counted
 
 CHARTS_A_PAGE, THRESHOLDS_A_PAGE = 6, 4
+_WIDTHS = "Range widths"
 _T = TypeVar("_T")
 
 
@@ -32,66 +33,86 @@ class Sheet(NamedTuple):
     spots: Sequence[Solved]  # of one table
     room: int  # for this many panels
     panels: Callable[[], Sequence[Panel]]
+    table: str  # the title of the table that it belongs to
+    part: str = ""  # of that table, for the contents
+    is_page: bool = False  # whether it is a whole page, even as a picture
 
     @property
     def heading(self) -> str:
         return captions.table_title(self.spots)
 
 
-def pages(selection: Selection, thresholds: bool) -> list[Sheet]:
-    """For each table: its widths, its thresholds, and then its charts depth by depth."""
-    return _Planner(selection).sheets(thresholds, CHARTS_A_PAGE, THRESHOLDS_A_PAGE)
+class Plan:
+    """The sheets of an export: all, only those of `thresholds`, or a `cheat_sheet` a table."""
 
-
-def pictures(selection: Selection, thresholds: bool) -> list[Sheet]:
-    """As `pages`, with one panel on each."""
-    return _Planner(selection).sheets(thresholds, 1, 1)
-
-
-def one_picture(selection: Selection, thresholds: bool) -> Sheet:
-    """The chart that `show` would draw, or for several depths the plot of their widths."""
-    selection = selection.plainest()
-    sheets = pictures(selection, thresholds)
-    is_one_table = len(tables(selection.spots)) == 1
-    if thresholds:
-        sheets = [sheet for sheet in sheets if not sheet.name.endswith("widths")]
-    elif is_one_table and len(selection.spots) > 1:
-        return sheets[0]
-    if len(sheets) > 1:
-        raise InputError(
-            f"the filters leave {counted(len(sheets), 'picture')}: name a folder for them, or "
-            "choose one with --players, --stack, --spot, --seat and --facing"
-        )
-    return sheets[0]
-
-
-class _Planner:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, thresholds: bool, cheat_sheet: bool) -> None:
         self.selection = selection
+        self._thresholds, self._cheat_sheet = thresholds, cheat_sheet
         # Neighbouring sheets draw on the same spot or table.
         self._charts = lru_cache(1)(lambda s: {c.decision: c for c in selection.charts(s)})
         self._ladders = lru_cache(1)(lambda t: {x.decision: x for x in ladders_of(selection, t)})
 
-    def sheets(self, only_thresholds: bool, charts_room: int, thresholds_room: int) -> list[Sheet]:
+    def pages(self) -> list[Sheet]:
+        """For each table: its widths, its thresholds, and then its charts depth by depth."""
+        return self._sheets(CHARTS_A_PAGE, THRESHOLDS_A_PAGE)
+
+    def pictures(self) -> list[Sheet]:
+        """As `pages`, with one panel on each."""
+        return self._sheets(1, 1)
+
+    def one_picture(self) -> Sheet:
+        """The chart that `show` would draw, or for several depths the plot of their widths."""
+        if self._cheat_sheet:
+            sheets = self.pictures()
+        else:
+            selection = self.selection.plainest()
+            sheets = Plan(selection, self._thresholds, cheat_sheet=False).pictures()
+            if self._thresholds:
+                sheets = [sheet for sheet in sheets if sheet.part != _WIDTHS]
+            elif len(tables(selection.spots)) == 1 and len(selection.spots) > 1:
+                return sheets[0]
+        if len(sheets) > 1:
+            raise InputError(
+                f"the filters leave {counted(len(sheets), 'picture')}: name a folder for them, or "
+                "choose one with --players, --stack, --spot, --seat and --facing"
+            )
+        return sheets[0]
+
+    def _sheets(self, charts_room: int, thresholds_room: int) -> list[Sheet]:
         selection, sheets = self.selection, list[Sheet]()
-        for table in threshold_tables(selection) if only_thresholds else tables(selection.spots):
+        for table in threshold_tables(selection) if self._thresholds else tables(selection.spots):
+            if self._cheat_sheet:
+                sheets.append(self._one_page(tuple(table)))
+                continue
             if len(table) > 1:
                 sheets += self._over_depths(tuple(table), thresholds_room)
-            if not only_thresholds:
+            if not self._thresholds:
                 sheets += self._by_depth(table, charts_room)
         return sheets
 
+    def _one_page(self, table: tuple[Solved, ...]) -> Sheet:
+        """A grid for each seat: its thresholds, or its chart if the table has one depth."""
+        decisions = _one_a_seat(self._decisions(table))
+        if len(table) > 1:
+            panels = partial(self._ladders_for, table, decisions)
+        else:
+            panels = partial(self._charts_for, [(table[0], decision) for decision in decisions])
+        name, title = f"{_name(table)} cheat sheet", captions.table_title(table)
+        return Sheet(name, table, len(decisions), panels, title, is_page=True)
+
     def _over_depths(self, table: tuple[Solved, ...], room: int) -> Iterator[Sheet]:
-        decisions = in_order({d for s in table for d in self.selection.decisions(s)}, table[0])
+        decisions = self._decisions(table)
+        name, title = _name(table), captions.table_title(table)
 
-        def ladders(wanted: Sequence[Decision]) -> list[Ladder]:
-            return [self._ladders(table)[decision] for decision in wanted]
+        def widths() -> list[Widths]:
+            ladders = self._ladders(table)
+            return [Widths([ladders[decision] for decision in _one_a_seat(decisions)])]
 
-        name = _name(table)
-        yield Sheet(f"{name} widths", table, 1, lambda: [Widths(ladders(_plotted(decisions)))])
+        yield Sheet(f"{name} widths", table, 1, widths, title, _WIDTHS)
+        room = min(room, len(decisions))
         for some in _batches(_first_in_first(decisions), room):
-            title = f"{name} {some[0]} thresholds"
-            yield Sheet(title, table, min(room, len(decisions)), partial(ladders, some))
+            ladders = partial(self._ladders_for, table, some)
+            yield Sheet(f"{name} {some[0]} thresholds", table, room, ladders, title, "Thresholds")
 
     def _by_depth(self, table: list[Solved], room: int) -> Iterator[Sheet]:
         """A spot starts a new sheet unless all of it fits on the last."""
@@ -103,23 +124,35 @@ class _Planner:
             else:
                 batches += _batches(own, room)
 
-        def charts(batch: list[tuple[Solved, Decision]]) -> list[Chart]:
-            return [self._charts(solved)[decision] for solved, decision in batch]
-
-        room = max(map(len, batches))
+        room, title = max(map(len, batches)), captions.table_title(table)
         for batch in batches:
             spots = list(dict.fromkeys(solved for solved, _ in batch))
-            yield Sheet(f"{_name(spots)} {batch[0][1]}", spots, room, partial(charts, batch))
+            part = f"{_depths(spots)} bb" if len(table) > 1 else ""
+            charts = partial(self._charts_for, batch)
+            yield Sheet(f"{_name(spots)} {batch[0][1]}", spots, room, charts, title, part)
+
+    def _decisions(self, table: Sequence[Solved]) -> list[Decision]:
+        return in_order({d for s in table for d in self.selection.decisions(s)}, table[0])
+
+    def _ladders_for(self, table: tuple[Solved, ...], decisions: list[Decision]) -> list[Panel]:
+        return [self._ladders(table)[decision] for decision in decisions]
+
+    def _charts_for(self, batch: list[tuple[Solved, Decision]]) -> list[Panel]:
+        return [self._charts(solved)[decision] for solved, decision in batch]
+
+
+def _depths(spots: Sequence[Solved]) -> str:
+    """Such as `10` or `2-4`; empty for unequal stacks."""
+    return "-".join(dict.fromkeys(f"{s.depth:g}" for s in (spots[0], spots[-1]) if s.depth))
 
 
 def _name(spots: Sequence[Solved]) -> str:
     """Such as `spot30 6p 10bb`. The number keeps apart spots that differ in any other way."""
-    first, last = spots[0], spots[-1]
-    depths = "-".join(dict.fromkeys(f"{s.depth:g}" for s in (first, last) if s.depth))
+    first, depths = spots[0], _depths(spots)
     return f"spot{first.number} {first.spot.players}p{depths and f' {depths}bb'}"
 
 
-def _plotted(decisions: Sequence[Decision]) -> list[Decision]:
+def _one_a_seat(decisions: Sequence[Decision]) -> list[Decision]:
     """One seat's every decision; or of each seat the first in, or else the latest all-in faced."""
     by_seat: dict[str, Decision] = {}
     for decision in decisions:

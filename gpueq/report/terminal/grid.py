@@ -4,11 +4,12 @@ Colour only repeats what the text says: a played hand shows its name, a mixed ha
 percentage, and a folded hand a dot.
 """
 
+import math
 from collections.abc import Sequence
 
 from rich.text import Text
 
-from gpueq.arrays import Floats
+from gpueq.arrays import Floats, Ints
 from gpueq.cards.combos import CLASS_NAMES, CLASSES
 from gpueq.text import printable
 
@@ -47,6 +48,34 @@ def range_grid(frequencies: Floats | Sequence[float], labels: Sequence[str] | No
             grid.append(f" {meaning}    ")
     grid.rstrip()
     return grid
+
+
+def change_grid(percents: Ints, change: Ints) -> Text:
+    """A second chart's `percents`, with the hands that differ from a first's marked + or -."""
+    grid = Text(no_wrap=True, overflow="crop")
+    cells = list(map(_change_cell, CLASS_NAMES, percents.tolist(), change.tolist()))
+    for first in range(0, CLASSES, 13):
+        _add_line(grid, *zip(*cells[first : first + 13], strict=True))
+    grid.append("+AKs", _PLAYED).append(" more in B    ")
+    grid.append("-AKs", _MIXED).append(" less in B    AKs the same in both    . folds in both")
+    return grid
+
+
+def gain_label(gain: float) -> str:
+    """A gain with as many digits as fit under a hand."""
+    if math.isnan(gain):
+        return "?"
+    texts = [f"{gain:+.{places}f}" for places in (2, 1, 0)]
+    if abs(gain) < 0.005:  # Payouts given as shares of 1 make every gain small.
+        texts.insert(0, f"{gain:+.3f}".replace("0.", "."))
+    texts += [f"{gain / 1e3:+.0f}k", f"{gain / 1e6:+.1f}M", f"{gain / 1e6:+.0f}M"]
+    return next((each for each in texts if len(each) <= LABEL_WIDTH), texts[-1])
+
+
+def _change_cell(name: str, percent: int, change: int) -> tuple[str, str]:
+    if change:
+        return (f"+{name}", _PLAYED) if change > 0 else (f"-{name}", _MIXED)
+    return (f" {name}", "") if percent else (" .", _FOLDED)
 
 
 def _add_line(grid: Text, texts: Sequence[str], styles: Sequence[str]) -> None:

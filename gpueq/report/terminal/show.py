@@ -1,23 +1,29 @@
 """`show`: a chart for the terminal, or a list of what there is to choose from."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from os import PathLike
 from textwrap import fill
+from typing import Any
 
+import numpy as np
 from rich.text import Text
 
+from gpueq.cards.combos import CLASS_NAMES
+from gpueq.cards.notation import parse_range
+from gpueq.errors import InputError
 from gpueq.lists import Series
 from gpueq.pushfold.packs.pack import Pack
 from gpueq.report import captions
 from gpueq.report.chart import Chart, Solved, Trim, check_style, range_text
 from gpueq.report.selection import Selection, select, tables
-from gpueq.report.terminal.grid import LABEL_WIDTH, range_grid
+from gpueq.report.terminal.contents import contents
+from gpueq.report.terminal.evs import comparison_parts, hands_table
+from gpueq.report.terminal.grid import LABEL_WIDTH, gain_label, range_grid
+from gpueq.report.terminal.versus import versus
 from gpueq.report.thresholds import THRESHOLD_KEY, Ladder, ladders_of, threshold_tables
-from gpueq.text import columns, counted
 
 _MOST_GRIDS = 2
-_MOST_LISTED = 40
 _LINE = 78
 
 
@@ -35,56 +41,107 @@ def show(
     min_edge: float | None = None,
     pure: bool = False,
     style: str = "compact",
+    hand: str | None = None,
+    ev: bool = False,
+    vs: Mapping[str, Any] | None = None,
 ) -> Text:
     """The chart that the filters leave; if they leave many, a list of them.
 
     `print` the result for plain text, or `rich.print` it for colour. `spot` is a number or a name.
     `facing` names the all-ins before `seat`, as in `"CO,BTN"`; without it, a seat is first in.
+
+    `hand` lists a hand's EVs, and `ev` writes each hand's gain in the grid. `vs` compares the chart
+    with another, named by what differs: `{"stack": 15}`, `{"spot": "Bubble"}`, `{"pack": "icm"}`.
     """
     check_style(style)
-    trim = Trim(min_edge, pure)
-    selection = select(pack, players, stack, ante, bb_ante, spot, seat, facing, trim)
-    if thresholds:
+    views = {"--thresholds": thresholds, "--hand": hand is not None, "--ev": ev, "--vs": vs}
+    if len(asked := [option for option, given in views.items() if given]) > 1:
+        raise InputError(f"{asked[0]} and {asked[1]} are different views: choose one")
+    filters: dict[str, Any] = {"players": players, "stack": stack, "ante": ante, "bb_ante": bb_ante}
+    filters |= {"spot": spot, "seat": seat, "facing": facing}
+    selection = select(pack, **filters, trim=Trim(min_edge, pure))
+    if vs:
+        comparison = versus(selection, filters, vs)
+        parts = comparison_parts(comparison)
+        for name, chart in (("A", comparison.first), ("B", comparison.second)):
+            notes = _notes([chart.solved], selection.trim, chart.spot_has_locks)
+            parts.append("\n".join([f"{name} assumes:", notes, *captions.chart_notes(chart)]))
+    elif thresholds:
         parts = _thresholds(selection.plainest())
-    elif len(selection.spots) > 1:
-        parts = _contents(selection.spots, tables(selection.spots), by_depth=True)
+    elif hand is not None:
+        parts = _hands(selection.plainest(), hand)
+    elif len(selection.listed) > 1:
+        parts = contents(selection.listed, tables(selection.listed), by_depth=True)
     else:
-        parts = _spot(selection.plainest(), style)
+        parts = _spot(selection.plainest(), style, ev)
     return Text("\n\n").join(Text(part) if isinstance(part, str) else part for part in parts)
 
 
-def _spot(selection: Selection, style: str) -> list[Text | str]:
+def _spot(selection: Selection, style: str, ev: bool) -> list[Text | str]:
     (solved,) = selection.spots
-    charts, title = selection.charts(solved), captions.spot_title(solved)
+    charts = selection.charts(solved)
     if len(charts) <= _MOST_GRIDS:
-        parts = [part for chart in charts for part in _chart(chart, title, style)]
+        parts = [part for chart in charts for part in _chart(chart, style, ev)]
     else:
         lines = [
             f"{chart.decision!s:18} {chart.width:6.1%}  {range_text(chart.shown, style)}"
-            + "  (locked)" * chart.locked
+            + "".join(f"  ({mark})" for mark in captions.marks(chart))
             for chart in sorted(charts, key=lambda chart: bool(chart.decision.facing))
         ]
-        parts = [Text(title, "bold"), "\n".join(lines)]
+        parts = [Text(captions.spot_title(solved), "bold"), "\n".join(lines)]
     parts.append(_notes([solved], selection.trim, charts[0].spot_has_locks))
     return parts + _how_to_choose(charts)
 
 
-def _chart(chart: Chart, title: str, style: str) -> list[Text | str]:
+def _chart(chart: Chart, style: str, ev: bool) -> list[Text | str]:
     lines = [
         range_text(chart.shown, style),
         f"{captions.width_text(chart)}. {captions.reach_text(chart)}.",
     ]
+    if ev:
+        lines.append(
+            f"Under each hand is what going all in gains over folding, in {chart.solved.unit}."
+        )
     if chart.too_close.any():
         lines.append(f"Too close to call: {range_text(1.0 * chart.too_close)}")
-    if chart.locked:
-        lines.append(captions.LOCKED)
-    return [Text(f"{chart.decision}, {title}", "bold"), range_grid(chart.shown), "\n".join(lines)]
+    grid = range_grid(chart.shown, list(map(gain_label, chart.edge)) if ev else None)
+    title = Text(captions.chart_title(chart), "bold")
+    return [title, grid, "\n".join(lines + captions.chart_notes(chart))]
+
+
+def _hands(selection: Selection, text: str) -> list[Text | str]:
+    """Every decision of one spot, or one seat's at every depth of a table."""
+    hands = np.flatnonzero(parse_range(text).class_frequencies).tolist()
+    if not hands:
+        raise InputError(f"--hand {text!r} holds no hand")
+    spots, found = selection.spots, tables(selection.spots)
+    if len(found) > 1:
+        return contents(spots, found, by_depth=True)
+    if len(spots) > 1 and selection.seat is None:
+        raise InputError("--hand needs one --stack, or a --seat to follow through the stacks")
+    (table,) = found
+    charts = [chart for solved in table for chart in selection.charts(solved)]
+    parts: list[Text | str] = [Text(captions.table_title(table), "bold")]
+    if len(table) > 1:
+        ladders = ladders_of(selection, table)
+        order = [ladder.decision for ladder in ladders]
+        charts.sort(key=lambda chart: order.index(chart.decision))
+        sentences = []
+        for ladder in ladders:
+            thresholds = ladder.thresholds()
+            sentences += [
+                f"{ladder.decision}: {CLASS_NAMES[hand]} {ladder.sentence(thresholds[hand])}."
+                for hand in hands
+            ]
+        parts.append("\n".join(sentences))
+    has_locks = any(chart.spot_has_locks for chart in charts)
+    return [*parts, hands_table(charts, hands), _notes(table, selection.trim, has_locks)]
 
 
 def _thresholds(selection: Selection) -> list[Text | str]:
     found = threshold_tables(selection)
     if len(found) > 1:
-        return _contents([solved for table in found for solved in table], found, by_depth=False)
+        return contents([solved for table in found for solved in table], found, by_depth=False)
     ladders = ladders_of(selection, found[0])
     if len(ladders) > _MOST_GRIDS:
         decisions = [ladder.decision for ladder in ladders]
@@ -102,7 +159,10 @@ def _ladder(ladder: Ladder) -> list[Text | str]:
     grid = range_grid([float(hand.deepest is not None) for hand in hands], labels)
     grid = grid[: grid.plain.rindex("\n")]  # Its key would say "always" of a threshold.
     title = Text(f"{ladder.decision}, {captions.table_title(ladder.spots)}", "bold")
-    lines = [f"* {gap} bb" for gap in ladder.gaps(hands)] + [captions.LOCKED] * ladder.locked
+    lines = [f"* {gap}" for gap in ladder.gap_notes(hands)]
+    if "" in labels:
+        lines.append(f"No figure: {ladder.never.lower()}.")
+    lines += captions.ladder_notes(ladder)
     return [title, grid, "\n".join(lines)] if lines else [title, grid]
 
 
@@ -128,54 +188,3 @@ def _how_to_choose(shown: Sequence[Chart] | Sequence[Ladder]) -> list[Text | str
         return []
     faced = f" --facing {','.join(last.facing)}" if last.facing else ""
     return [f"Choose a chart, as in --seat {shown[0].decision.seat} or --seat {last.seat}{faced}."]
-
-
-def _contents(
-    spots: Sequence[Solved], found: list[list[Solved]], by_depth: bool
-) -> list[Text | str]:
-    """What is left to choose from, and the options that would choose."""
-    by_spot = len(found) > len(
-        {(t[0].spot.players, t[0].spot.ante, t[0].spot.bb_ante) for t in found}
-    )
-    rows: list[tuple[str, ...]]
-    if by_spot or any(solved.depth is None or solved.spot.name for solved in spots):
-        listed = spots if by_depth else [table[0] for table in found]
-        rows = [("spot", "name", "")]
-        rows += [
-            (str(s.number), captions.short_name(s.spot.name), f"{s.spot}{_flag([s])}")
-            for s in listed
-        ]
-        options = f"--spot {listed[0].number}"
-    else:
-        rows = [("players", "ante", "bb-ante", "stacks", "seats"), *map(_table_row, found)]
-        example = min(found[-1], key=lambda solved: abs(solved.spot.stacks[0] - 10)).spot
-        amounts = {"players": example.players, "ante": example.ante, "bb-ante": example.bb_ante}
-        options = " ".join(
-            [
-                f"--{option} {amount:g}"
-                for at, (option, amount) in enumerate(amounts.items())
-                if len({row[at] for row in rows[1:]}) > 1
-            ]
-            + [f"--stack {example.stacks[0]:g}"] * by_depth
-        )
-    listing = columns(rows[: _MOST_LISTED + 1], left=len(rows[0]))
-    if len(rows) > _MOST_LISTED + 1:
-        listing += f"\nand {len(rows) - 1 - _MOST_LISTED:,} more, all in summary.parquet"
-    return [listing, f"{counted(len(spots), 'spot')} to choose from, as in {options}."]
-
-
-def _table_row(table: list[Solved]) -> tuple[str, ...]:
-    spot = table[0].spot
-    depths = [solved.spot.stacks[0] for solved in table]
-    steps = {f"{deeper - shallower:g}" for shallower, deeper in pairwise(depths)}
-    if len(steps) == 1 and len(depths) > 3:
-        stacks = f"{depths[0]:g} to {depths[-1]:g} by {steps.pop()}"
-    else:
-        stacks = ",".join(f"{depth:g}" for depth in depths)
-    seats = " ".join(spot.seats) + _flag(table)
-    return str(spot.players), f"{spot.ante:g}", f"{spot.bb_ante:g}", stacks, seats
-
-
-def _flag(spots: Sequence[Solved]) -> str:
-    missed = sum(not solved.converged for solved in spots)
-    return f"  ({f'{missed} ' * (len(spots) > 1)}not converged)" if missed else ""

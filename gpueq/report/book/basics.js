@@ -1,0 +1,111 @@
+// The book's data, amounts as text, and small helpers for the page.
+
+const parsed = new Map();
+
+function data(name) {
+  if (!parsed.has(name)) parsed.set(name, JSON.parse(byId(`data-${name}`).textContent));
+  return parsed.get(name);
+}
+
+const byId = (id) => document.getElementById(id);
+const setText = (id, text) => (byId(id).textContent = text);
+const setList = (id, lines) => byId(id).replaceChildren(...lines.map((x) => element("li", x)));
+
+function element(tag, text = "", className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+const book = data("book");
+book.tables.forEach((table, number) => {
+  table.number = number;
+  table.details = () => data(`table-${number}`);
+  for (const spot of table.spots) {
+    spot.table = table;
+    spot.details = () => data(`spot-${spot.number}`);
+  }
+});
+const spots = book.tables.flatMap((table) => table.spots).sort((a, b) => a.number - b.number);
+const spotNumbered = (number) => spots.find((spot) => spot.number === Number(number));
+
+/** A spot's chart for one of its table's decisions. A shallow spot may lack it. */
+const chartOf = ({ spot, decision }) => spot.details().charts[decision.name];
+const chartTitle = ({ spot, decision }) => `${decision.name}, ${spot.title}`;
+
+/** The figures of the 169 hands in a chart. An EV that no deal stands behind is null. */
+function handsOf(where) {
+  const chart = chartOf(where);
+  const scale = 10 ** where.spot.details().decimals;
+  return book.hands.map((name, hand) => {
+    const pick = (figures) => (Array.isArray(figures) ? figures[hand] : figures);
+    const ev = (figures) => (pick(figures) === null ? null : pick(figures) / scale);
+    const [edge, fold, margin] = [chart.edge, chart.fold, chart.margin].map(ev);
+    const percent = pick(chart.percent);
+    return {
+      hand,
+      name,
+      combos: { s: 4, o: 12 }[name[2]] ?? 6,
+      percent,
+      play: playText(chart.verb, percent),
+      allIn: edge === null ? null : fold + edge,
+      fold,
+      edge,
+      margin,
+      tooClose: chart.tooClose.includes(hand),
+    };
+  });
+}
+
+function playText(verb, percent) {
+  if (percent === 0) return "folds";
+  return percent === 100 ? verb : `${verb} ${percent}%`;
+}
+
+function fixed(amount, decimals) {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return Math.abs(amount).toLocaleString("en", digits);
+}
+
+function signed(amount, decimals) {
+  if (amount === null) return "?";
+  const digits = fixed(amount, decimals);
+  if (!/[1-9]/.test(digits)) return digits;
+  return (amount < 0 ? "\u2212" : "+") + digits;
+}
+
+/** An EV of a spot with its unit, such as `0.120 bb` or `3.50 in prizes`. */
+function withUnit(text, spot) {
+  const { unit } = spot.details();
+  return unit === "bb" ? `${text} bb` : `${text} in ${unit}`;
+}
+
+function depthText(depth, digits = 6) {
+  return `${depth.toLocaleString("en", { maximumSignificantDigits: digits })} bb`;
+}
+
+/** The first of the items that are least far by `distance`. */
+function nearest(items, distance) {
+  const distances = items.map(distance);
+  return items[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))];
+}
+
+const distinct = (items) => [...new Set(items)];
+const sum = (amounts) => amounts.reduce((a, b) => a + b, 0);
+
+/** What the browser has kept under a name. A private window or a frame may refuse to keep any. */
+function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(`gpueq-${name}`));
+  } catch {
+    return null;
+  }
+}
+
+/** Returns whether the browser kept it. */
+function keep(name, value) {
+  try {
+    localStorage.setItem(`gpueq-${name}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}

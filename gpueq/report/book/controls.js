@@ -1,0 +1,143 @@
+// The controls that choose a chart.
+
+const equalTables = book.tables.filter((table) => table.spots[0].depth !== null);
+
+/** Buttons from [label, pressed, action, small print]; one without an action is disabled. */
+function setChoices(id, choices) {
+  const focused = byId(id).contains(document.activeElement) && document.activeElement.value;
+  const buttons = choices.map(([label, pressed, action, smallPrint]) => {
+    const button = element("button", label);
+    if (smallPrint) button.append(" ", element("small", smallPrint));
+    button.value = label;
+    button.setAttribute("aria-pressed", pressed);
+    button.disabled = !action;
+    button.onclick = () => move(action);
+    return button;
+  });
+  byId(id).replaceChildren(...buttons);
+  buttons.find((button) => button.value === focused)?.focus();
+}
+
+/** To the table that has this `players`, `posts` or `stakes`, and is otherwise most like ours. */
+function goToTable(trait, value) {
+  const { table, depth } = place.spot;
+  const differs = (other, name) => Number(other[name] !== table[name]);
+  const next = nearest(
+    equalTables.filter((other) => other[trait] === value),
+    (other) =>
+      4 * differs(other, "players") + 2 * differs(other, "stakes") + differs(other, "posts"),
+  );
+  goToSpot(nearest(next.spots, (spot) => Math.abs(spot.depth - depth)));
+}
+
+function goToStep(step, isNew = true) {
+  const spot = place.spot.table.spots[step];
+  if (spot) move(() => goToSpot(spot), isNew);
+}
+
+const stepBy = (steps) => goToStep(place.spot.table.spots.indexOf(place.spot) + steps);
+
+function drawSpotControls() {
+  const { spot } = place;
+  const { table } = spot;
+  byId("spot").value = spot.number;
+
+  const sizes = distinct(equalTables.map((each) => each.players)).sort((a, b) => a - b);
+  byId("players-control").hidden = spot.depth === null;
+  setChoices(
+    "players",
+    sizes.map((size) => [size, size === table.players, () => goToTable("players", size)]),
+  );
+
+  const sameSize = equalTables.filter((each) => each.players === table.players);
+  for (const trait of ["posts", "stakes"]) {
+    const options = distinct(sameSize.map((each) => each[trait]));
+    byId(`${trait}-control`).hidden = spot.depth === null || options.length < 2;
+    byId(trait).replaceChildren(...options.map((text) => new Option(text, text)));
+    byId(trait).value = table[trait];
+  }
+
+  const step = table.spots.indexOf(spot);
+  byId("depth-control").hidden = table.spots.length < 2;
+  Object.assign(byId("depth"), { max: table.spots.length - 1, value: step });
+  setText("depth-text", depthText(spot.depth ?? 0));
+  byId("depth").setAttribute("aria-valuetext", byId("depth-text").textContent);
+  byId("shallower").disabled = step === 0;
+  byId("deeper").disabled = step === table.spots.length - 1;
+}
+
+function drawDecisionControls() {
+  const { table, stacks } = place.spot;
+  const { seats } = table;
+  const { seat, facing } = place.decision;
+  const { decisions } = table.details();
+  const own = decisions.filter((decision) => decision.seat === seat);
+  const goTo = (decision) => decision && (() => (place.decision = decision));
+  const facingOnly = (names) =>
+    own.find((d) => d.facing.length === names.length && names.every((s) => d.facing.includes(s)));
+  const stackOf = (name) => depthText(stacks[seats.indexOf(name)], 3);
+
+  const asSeat = (name) => {
+    const earlier = facing.filter((other) => seats.indexOf(other) < seats.indexOf(name));
+    return decisions.some((d) => d.seat === name) && decisionLike(table, name, earlier);
+  };
+  setChoices("seats", seats.map((name) => [name, name === seat, goTo(asSeat(name)), stackOf(name)]));
+
+  // Naming the shover starts afresh. Only the next row makes an overcall.
+  const [shover, ...callers] = facing;
+  const before = seats.slice(0, Math.max(0, seats.indexOf(seat)));
+  const shovedBy = (name) => own.find((decision) => decision.facing[0] === name);
+  setChoices("facing", [
+    ["First in", !shover, goTo(facingOnly([]))],
+    ...before.map((name) => [name, name === shover, goTo(shovedBy(name))]),
+  ]);
+
+  const toggled = (name) =>
+    callers.includes(name)
+      ? (facingOnly(facing.filter((other) => other !== name)) ?? place.decision)
+      : (facingOnly([...facing, name]) ?? facingOnly([shover, name]));
+  const between = shover ? before.slice(before.indexOf(shover) + 1) : [];
+  byId("callers-control").hidden = !between.some(toggled);
+  setChoices("callers", [
+    ["Nobody", !callers.length, goTo(facingOnly([shover]))],
+    ...between.map((name) => [name, callers.includes(name), goTo(toggled(name))]),
+  ]);
+}
+
+function drawViewControls() {
+  const views = [
+    ["frequency", "Frequency"],
+    ["ev", "EV"],
+    place.decision.ladder && ["thresholds", "Thresholds"],
+    place.pinned && ["changes", "Changes"],
+  ].filter(Boolean);
+  setChoices(
+    "views",
+    views.map(([view, label]) => [label, view === place.view, () => (place.view = view)]),
+  );
+}
+
+function wireControls() {
+  const rules = distinct(book.tables.map((t) => [t.players, t.posts, t.stakes].join("\n")));
+  const needsList =
+    rules.length < book.tables.length || spots.some((spot) => spot.named || spot.depth === null);
+  byId("spot-control").hidden = !needsList || spots.length < 2;
+  if (needsList) {
+    for (const { number, title, decides } of spots) {
+      byId("spot").append(new Option(`${number}. ${title}${decides ? "" : " (no decision)"}`, number));
+    }
+  }
+  byId("spot").onchange = ({ target }) => move(() => goToSpot(spotNumbered(target.value)));
+  for (const trait of ["posts", "stakes"]) {
+    byId(trait).onchange = ({ target }) => move(() => goToTable(trait, target.value));
+  }
+  // A drag of the slider is one step for Back.
+  let dragging = false;
+  byId("depth").oninput = ({ target }) => {
+    goToStep(Number(target.value), !dragging);
+    dragging = true;
+  };
+  byId("depth").onchange = byId("depth").onpointerup = () => (dragging = false);
+  byId("shallower").onclick = () => stepBy(-1);
+  byId("deeper").onclick = () => stepBy(1);
+}

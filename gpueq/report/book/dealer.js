@@ -1,0 +1,122 @@
+// Practice without its page: what to deal, how an answer is graded, and what is remembered.
+
+// A loss below this many big blinds is no mistake that a player could learn to avoid.
+const CLOSE = 0.01;
+// Hands are ranked by how near their gain is to 0, and a hand's chance halves every so many
+// places. With the floor, the nearest 30 make two deals in three, and every hand still comes up.
+const HALVING = 15;
+const FLOOR = 0.03;
+// The share of deals that repeat a missed hand, and the right answers in a row that clear one.
+const REPEATS = 0.3;
+const TO_CLEAR = 2;
+// The history keeps this many of the latest misses, so that it stays small.
+const MOST_MISSES = 200;
+
+const STORE = `practice-${book.id}`;
+const newRecord = () => ({ hands: 0, mistakes: 0, lost: 0, misses: [] });
+// A miss is {spot, decision, hand, left}: a number, a name, a number, and right answers to go.
+let record = recall(STORE) ?? newRecord();
+let recordIsKept = keep(STORE, record);
+
+function setRecord(next) {
+  record = next;
+  recordIsKept = keep(STORE, record);
+}
+
+function anyOf(items, weights = items.map(() => 1)) {
+  let left = Math.random() * sum(weights);
+  return items.find((_, at) => (left -= weights[at]) < 0) ?? items.at(-1);
+}
+
+/** `pick` is one chart as `only`, or else lists of tables, seats and counts of all-ins faced. */
+function picksSpot(pick, spot) {
+  if (pick.only) return spot === pick.only.spot;
+  const inDepth = spot.depth === null || (pick.from <= spot.depth && spot.depth <= pick.to);
+  return spot.decides && inDepth && pick.tables.includes(spot.table.number);
+}
+
+/** The decisions of a spot that may be dealt. */
+function pickedDecisions(pick, spot) {
+  if (!picksSpot(pick, spot)) return [];
+  const isPicked = (decision) =>
+    pick.only
+      ? decision === pick.only.decision
+      : pick.seats.includes(decision.seat) && pick.faced.includes(Math.min(2, decision.facing.length));
+  return spot.table.details().decisions.filter((decision) => {
+    const chart = isPicked(decision) && chartOf({ spot, decision });
+    return chart && chart.edge !== null && (pick.only || !chart.offPath);
+  });
+}
+
+const isMissOf = (miss, { spot, decision, hand }) =>
+  miss.spot === spot.number && miss.decision === decision.name && miss.hand === hand;
+
+function missedQuestion(pick, last) {
+  const questions = record.misses
+    .filter((miss) => !last || !isMissOf(miss, last))
+    .map((miss) => {
+      const spot = spotNumbered(miss.spot);
+      const decision = pickedDecisions(pick, spot).find(({ name }) => name === miss.decision);
+      return { spot, decision, hand: miss.hand, again: true };
+    });
+  return anyOf(questions.filter(({ decision }) => decision));
+}
+
+function freshQuestion(pick) {
+  // Spots are tried in a random order, so that a deal reads only one of a large book.
+  const left = spots.filter((spot) => picksSpot(pick, spot));
+  while (left.length) {
+    const [spot] = left.splice(Math.floor(Math.random() * left.length), 1);
+    const decisions = pickedDecisions(pick, spot);
+    if (!decisions.length) continue;
+    // Each kind is as likely as another, though a table has far more overcalls than shoves.
+    const faced = anyOf(distinct(decisions.map(({ facing }) => facing.length)));
+    const decision = anyOf(decisions.filter(({ facing }) => facing.length === faced));
+    const hands = handsOf({ spot, decision })
+      .filter(({ edge }) => edge !== null)
+      .sort((a, b) => Math.abs(a.edge) - Math.abs(b.edge));
+    const { hand } = anyOf(hands, hands.map((_, rank) => FLOOR + 0.5 ** (rank / HALVING)));
+    return { spot, decision, hand };
+  }
+  return null;
+}
+
+/** A spot, a decision and a hand; null if no chart is picked. */
+function nextQuestion(pick, last) {
+  const missed = Math.random() < REPEATS && missedQuestion(pick, last);
+  return missed || freshQuestion(pick);
+}
+
+/** Two cards of a hand, such as ["Ah", "9h"]. */
+function cardsOf(hand) {
+  const [high, low, suited] = book.hands[hand];
+  const suit = anyOf([..."shdc"]);
+  const other = suited === "s" ? suit : anyOf([..."shdc".replace(suit, "")]);
+  return [high + suit, low + other];
+}
+
+/** The verdict is right, close or mistake. The loss is in the unit of the spot's EVs. */
+function grade(question, allIn) {
+  const { edge, tooClose } = handsOf(question)[question.hand];
+  if (tooClose || Math.abs(edge) < CLOSE * question.spot.details().bigBlind) {
+    return { verdict: "close", loss: 0 };
+  }
+  const loss = Math.max(0, allIn ? -edge : edge);
+  return { verdict: loss ? "mistake" : "right", loss };
+}
+
+function remember(question, { verdict, loss }) {
+  // Another tab may have added to the history.
+  const next = (recordIsKept && recall(STORE)) || record;
+  const { spot, decision, hand } = question;
+  const earlier = next.misses.find((miss) => isMissOf(miss, question));
+  next.hands += 1;
+  next.lost += loss / spot.details().bigBlind;
+  if (verdict === "mistake") {
+    next.mistakes += 1;
+    next.misses.push({ spot: spot.number, decision: decision.name, hand, left: TO_CLEAR });
+  }
+  if (earlier) earlier.left = verdict === "mistake" ? 0 : earlier.left - 1;
+  next.misses = next.misses.filter(({ left }) => left > 0).slice(-MOST_MISSES);
+  setRecord(next);
+}
