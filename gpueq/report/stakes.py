@@ -1,13 +1,22 @@
 """What a spot is played for, in words: its prizes, other tables, bounties and rake."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
+from gpueq.pushfold.game.rules import rules_of
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.game.standings import Standings, stakes_in_brief
+from gpueq.pushfold.packs.rows import FIRST_RULES, LATER_RULES
 from gpueq.text import counted
 
 # A caption has room for so many runs of equal prizes. A pack's summary has them all.
 _MOST_RUNS = 12
+
+
+def rules_stated(spots: Iterable[Spot]) -> list[str]:
+    """The rules that an export has columns for: those of format 1, and any other that is used."""
+    used = {name for spot in spots for name, value in rules_of(spot).items() if value is not None}
+    return [*FIRST_RULES, *(name for name in LATER_RULES if name in used)]
 
 
 def stakes_phrases(spot: Spot) -> list[str]:

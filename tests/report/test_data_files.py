@@ -102,7 +102,7 @@ def test_json_keys_and_figures(named, tmp_path):
     )
     summary = pq.read_table(named / "summary.parquet", filters=[("spot", "=", 3)]).to_pylist()
     for seat, row in zip(spot["seats"], summary, strict=True):
-        assert {name: (spot | seat)[name] for name in row if name != "behind"} == {
+        assert {name: (spot | seat).get(name) for name in row if name != "behind"} == {
             name: value for name, value in row.items() if name != "behind"
         }
     assert [d["locked"] for d in spot["decisions"]] == [False] * 4 + [True]

@@ -172,12 +172,15 @@ def stakes_in_brief(standings: Standings) -> list[str]:
         words.append("payouts " + "/".join(f"{prize:,.10g}" for prize in payouts))
     if standings.other_stacks:
         average = standings.all_chips / standings.all_players
-        words.append(f"{standings.all_players:,} left averaging {average:.4g} bb")
+        words.append(f"{standings.all_players:,} left averaging {average:,.5g} bb")
     if bounties := standings.bounties:
         listed = bounties[:1] if len(set(bounties)) == 1 else bounties
         text = "bounties " + "/".join(f"{bounty:,.10g}" for bounty in listed)
         if not payouts:
             text += " bb"
+        usual = len(standings.other_stacks) * sum(bounties) / len(bounties)
+        if not math.isclose(standings.field_bounties or 0, usual):
+            text += f" and {standings.field_bounties:,.10g} elsewhere"
         if standings.bounty_cash != 1:
             text += f" ({100 * standings.bounty_cash:.6g}% cash)"
         words.append(text)

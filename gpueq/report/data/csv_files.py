@@ -3,7 +3,8 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +12,15 @@ import pyarrow as pa
 import pyarrow.csv
 
 from gpueq.files.cells import MISSING
+from gpueq.pushfold.game.rules import rules_of
+from gpueq.pushfold.game.seats import MOST_PLAYERS
 from gpueq.report.chart import Solved, range_text
 from gpueq.report.selection import Selection
+from gpueq.report.stakes import rules_stated, stakes_phrases
 from gpueq.runs.progress import Progress
 from gpueq.text import printable
 
-# Under the names that `audit` reads.
-_RANGES_COLUMNS = (
-    *("spot", "name", "players", "stacks", "ante", "bb_ante", "small_blind", "ante_first"),
-    *("payouts", "max_all_ins", "seat", "stack_bb", "facing", "reach", "width", "range"),
-)
+_DECISION_COLUMNS = ("seat", "stack_bb", "facing", "reach", "width", "range")
 _DATE_OR_TRUTH = re.compile(
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/.,\d ]+|true|false", re.IGNORECASE
 )
@@ -28,7 +28,8 @@ _ONLY_DIGITS = re.compile(r"[\d.,:-]+")
 
 
 def write_csv(selection: Selection, path: Path, progress: Progress) -> None:
-    """The pack's strategy rows, with the spot's name and the edge."""
+    """The pack's strategy rows, with the spot's name, the edge, and any stakes in words."""
+    has_stakes = any(stakes_phrases(solved.spot) for solved in selection.spots)
     with path.open("wb") as file:
         file.write(codecs.BOM_UTF8 * _needs_a_mark(selection))
         for solved in selection.spots:
@@ -39,6 +40,9 @@ def write_csv(selection: Selection, path: Path, progress: Progress) -> None:
             rows = rows.set_column(place("frequency"), "frequency", pa.array(frequency))
             rows = rows.add_column(place("margin"), "edge", pa.array(edge, mask=np.isnan(edge)))
             rows = rows.add_column(1, "name", pa.repeat(_name_cell(solved), len(rows)))
+            if has_stakes:
+                stakes = "; ".join(stakes_phrases(solved.spot))
+                rows = rows.append_column("stakes", pa.repeat(stakes, len(rows)))
             if solved is selection.spots[0]:
                 file.write(",".join(rows.column_names).encode() + b"\n")
             pyarrow.csv.write_csv(rows, file, pyarrow.csv.WriteOptions(include_header=False))
@@ -50,13 +54,13 @@ def write_ranges(selection: Selection, path: Path, style: str, progress: Progres
     encoding = "utf-8-sig" if _needs_a_mark(selection) else "utf-8"
     with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(_RANGES_COLUMNS)
+        names = rules_stated(solved.spot for solved in selection.spots)
+        writer.writerow(("spot", "name", "players", "stacks", *names, *_DECISION_COLUMNS))
         for solved in selection.spots:
-            spot = solved.spot
+            spot, values = solved.spot, rules_of(solved.spot)
             rules = (
                 *(solved.number, _name_cell(solved), spot.players, _list_cell(spot.stacks)),
-                *map(_amount, (spot.ante, spot.bb_ante, spot.small_blind)),
-                *(str(spot.ante_first).lower(), _list_cell(spot.payouts), spot.max_all_ins),
+                *(_rule_cell(values[name]) for name in names),
             )
             for chart in selection.charts(solved):
                 seat, facing = chart.decision
@@ -84,10 +88,24 @@ def _range_cell(text: str) -> str:
     return f"'{text}" if _ONLY_DIGITS.fullmatch(text) else text
 
 
-def _list_cell(amounts: Iterable[float]) -> str:
-    """In brackets, since `10,10` or `100 100` could pass for one number."""
-    text = ", ".join(map(_amount, amounts))
-    return text and f"[{text}]"
+def _rule_cell(value: tuple[float, ...] | float | None) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _list_cell(value) if isinstance(value, tuple) else _amount(value)
+
+
+def _list_cell(amounts: Sequence[float]) -> str:
+    """In brackets, since `10,10` or `100 100` could pass for one number.
+
+    A list that is longer than a table has runs, as in `280x3`.
+    """
+    items = list(map(_amount, amounts))
+    if len(items) > MOST_PLAYERS:
+        runs = [(item, len(list(equal))) for item, equal in groupby(items)]
+        items = [f"{item}x{count}" if count > 1 else item for item, count in runs]
+    return f"[{', '.join(items)}]"
 
 
 def _amount(value: float) -> str:

@@ -8,18 +8,17 @@ import numpy as np
 
 from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASS_NAMES
+from gpueq.pushfold.game.rules import SPOT_RULES
 from gpueq.pushfold.packs.pack import provenance_of
 from gpueq.report.chart import Chart, range_text
 from gpueq.report.selection import Selection
+from gpueq.report.stakes import rules_stated
 from gpueq.runs.progress import Progress
 from gpueq.version import VERSION
 
 JSON_VERSION = 1
 _DECIMALS = 9  # as in range text
-_SPOT_KEYS = (
-    *("spot", "name", "players", "ante_bb", "bb_ante_bb", "small_blind_bb", "ante_first"),
-    *("payouts", "max_all_ins", "method", "backend", "deals", "converged"),
-)
+_METHOD_KEYS = ("method", "backend", "deals", "converged")
 _SEAT_KEYS = ("seat", "stack_bb", "ev", "ev_margin", "exploitability", "exploitability_low")
 
 
@@ -34,10 +33,14 @@ def write_json(selection: Selection, path: Path, style: str, progress: Progress)
         "pure": selection.trim.pure,
         "hands": CLASS_NAMES,
     }
+    rules = [
+        SPOT_RULES[name].column or name for name in rules_stated(s.spot for s in selection.spots)
+    ]
+    keys = ("spot", "name", "players", *rules, *_METHOD_KEYS)
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(_compact(head).removesuffix("}") + ',"spots":[\n')
         for solved in selection.spots:
-            spot = {key: solved.seats[0][key] for key in _SPOT_KEYS}
+            spot = {key: solved.seats[0][key] for key in keys}
             spot["seats"] = [{key: seat[key] for key in _SEAT_KEYS} for seat in solved.seats]
             spot["decisions"] = [_decision(chart, style) for chart in selection.charts(solved)]
             file.write(_compact(spot) + ("\n]}\n" if solved is selection.spots[-1] else ",\n"))
