@@ -8,11 +8,13 @@ import typer
 from gpueq.calculators.icm import equities_of, read_standings
 from gpueq.errors import InputError
 from gpueq.pushfold.game.rules import Tournament
+from gpueq.report.print.bubble_plot import plot_bubble_factors
+from gpueq.report.stakes import bounty_sentences, field_sentences, payout_sentences
 from gpueq.report.terminal.prizes import equities_text
 
-from .options import JsonOption
-from .printing import say, say_json
-from .rules import rule_options
+from .options import JsonOption, OverwriteOption
+from .printing import say, say_json, tell
+from .rules import BubblePlotOption, rule_options
 
 
 @rule_options
@@ -23,6 +25,8 @@ def show_icm(
     bubble_factors: Annotated[
         bool, typer.Option("--bubble-factors", help="Add them, and risk premiums, for each pair.")
     ] = False,
+    plot: BubblePlotOption = None,
+    overwrite: OverwriteOption = False,
     json: JsonOption = False,
     **rules: Unpack[Tournament],
 ) -> None:
@@ -31,7 +35,12 @@ def show_icm(
         if word.startswith("--"):
             raise InputError(f"there is no option {word}")
     standings = read_standings(" ".join(stacks), rules)
-    result = equities_of(standings, bubble_factors)
+    result = equities_of(standings, bubble_factors or plot is not None)
+    if plot is not None:
+        assumed = field_sentences(standings, "") + bounty_sentences(standings, "")
+        caption = " ".join(payout_sentences(standings) + assumed)
+        plot_bubble_factors(result, plot, caption=caption, overwrite=overwrite)
+        tell(f"wrote {plot}")
     if json:
         say_json({key: value for key, value in asdict(result).items() if value is not None})
     else:

@@ -1,6 +1,7 @@
 """A spot's rules as options. Their list is in `gpueq.pushfold.game.rules`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, ParamSpec
 
 import typer
@@ -9,6 +10,10 @@ from gpueq.pushfold.game.request import spell_out_rules
 from gpueq.pushfold.game.rules import Kind, Rule, Stakes, option_name
 
 TABLE_PANEL = "Blinds, antes and all-ins"
+BubblePlotOption = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", help="Draw the bubble factors: .png, .svg or .pdf."),
+]
 _P = ParamSpec("_P")
 
 

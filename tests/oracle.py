@@ -110,8 +110,13 @@ def post(stacks, ante=0, bb_ante=0, small_blind=Fraction(1, 2), ante_first=False
     return bets, behind, dead
 
 
-def play_hand(stacks, shoves, finals, max_all_ins=None, **posts):
+def play_hand(stacks, shoves, finals, **rules):
     """The stacks after a hand. `shoves(seat, facing)` decides; `finals` ranks the seats' hands."""
+    return settle_hand(stacks, shoves, finals, **rules)[0]
+
+
+def settle_hand(stacks, shoves, finals, max_all_ins=None, rake=None, rake_cap=None, **posts):
+    """(the stacks after a hand, who knocked out each seat that busted, the rake taken)."""
     bets, behind, dead = post(stacks, **posts)
     playing, facing = set(range(len(stacks))), []
     for seat in range(len(stacks)):
@@ -123,6 +128,13 @@ def play_hand(stacks, shoves, finals, max_all_ins=None, **posts):
             bets[seat], behind[seat] = bets[seat] + behind[seat], 0
         else:
             playing.remove(seat)
+    whole, taken, last_pot = sum(bets) + dead, 0, {}
+    if rake and len(playing) > 1:
+        highest, second = sorted(range(len(bets)), key=bets.__getitem__, reverse=True)[:2]
+        uncalled = bets[highest] - bets[second]
+        bets[highest], behind[highest] = bets[second], behind[highest] + uncalled
+        whole -= uncalled
+        taken = rake * whole if rake_cap is None else min(rake * whole, rake_cap)
     while playing:
         level = min(bets[seat] for seat in playing)
         pot, dead = dead + sum(min(bet, level) for bet in bets), 0
@@ -130,7 +142,21 @@ def play_hand(stacks, shoves, finals, max_all_ins=None, **posts):
         best = max(finals[seat] for seat in playing)
         winners = [seat for seat in playing if finals[seat] == best]
         for seat in winners:
-            behind[seat] += pot / len(winners)
+            behind[seat] += (pot - taken * pot / whole) / len(winners)
+        last_pot |= dict.fromkeys(playing, winners)
         playing = {seat for seat in playing if bets[seat] > 0}
     assert not any(bets)
-    return behind
+    return behind, {seat: by for seat, by in last_pot.items() if behind[seat] == 0}, taken
+
+
+def worth(stacks, start, knocked_out, payouts, field, bounties, bounty_cash, field_bounties):
+    """Each stack's prizes or chips, its share of the living bounties, and the cash just won."""
+    everyone = [*stacks, *field]
+    values = prize_equities(everyone, payouts, [*start, *field]) if payouts else everyone
+    living = sum(bounties) + field_bounties
+    for victim, winners in knocked_out.items() if bounties else ():
+        living -= bounty_cash * bounties[victim]
+        for seat in winners:
+            values[seat] += bounty_cash * bounties[victim] / len(winners)
+    chips = sum([*stacks, *field])
+    return [values[seat] + living * stack / chips for seat, stack in enumerate(stacks)]

@@ -26,14 +26,19 @@ def stakes_phrases(spot: Spot) -> list[str]:
 
 def stakes_sentences(spot: Spot) -> list[str]:
     """For a caption: what the EVs count, and all that they assume."""
-    value = "Chip EV, in big blinds."
-    if spot.payouts:
-        value = f"ICM for payouts {_ladder(spot.payouts, spot.all_players)}, in their unit."
-    sentences = [value, *field_sentences(spot, " bb")]
+    value = payout_sentences(spot) or ["Chip EV, in big blinds."]
+    sentences = value + field_sentences(spot, " bb")
     sentences += bounty_sentences(spot, "" if spot.payouts else " bb")
     if spot.rake:
         sentences.append(f"A pot that is shown down pays {spot.rake_text}, on its called part.")
     return sentences
+
+
+def payout_sentences(standings: Standings) -> list[str]:
+    """One on the prizes, if there are any."""
+    if not standings.payouts:
+        return []
+    return [f"ICM for payouts {_ladder(standings.payouts, standings.all_players)}, in their unit."]
 
 
 def field_sentences(standings: Standings, unit: str) -> list[str]:

@@ -15,12 +15,14 @@ def simulate(pack, hands, seed, watched=()):
     names, stacks, rules = [s["seat"] for s in seats], [s["stack_bb"] for s in seats], seats[0]
     chart = {(r["seat"], r["facing"], r["hand"]): r["frequency"] for r in pack.strategy.to_pylist()}
     posts = {name: rules[f"{name}_bb"] for name in ("ante", "bb_ante", "small_blind")}
-    posts |= {name: rules[name] for name in ("ante_first", "max_all_ins")}
+    posts |= {name: rules[name] for name in ("ante_first", "max_all_ins", "rake", "rake_cap")}
+    stakes = {name: rules[name] or () for name in ("payouts", "field", "bounties")}
+    stakes |= {name: rules[name] or 0 for name in ("bounty_cash", "field_bounties")}
     rng, results, reached = random.Random(seed), defaultdict(list), defaultdict(float)
 
     @cache
-    def worth(chips):
-        return oracle.prize_equities(chips, rules["payouts"], stacks) if rules["payouts"] else chips
+    def worth(chips, knocked_out=()):
+        return oracle.worth(chips, stacks, dict(knocked_out), **stakes)
 
     def play(held, finals, luck, forced):
         met = []
@@ -29,10 +31,12 @@ def simulate(pack, hands, seed, watched=()):
             met.append((names[seat], ",".join(names[other] for other in facing), held[seat]))
             return forced.get(met[-1], luck[seat] < chart[met[-1]])
 
-        after = tuple(
-            round(stack, 9) for stack in oracle.play_hand(stacks, shoves, finals, **posts)
+        chips, knocked_out, _ = oracle.settle_hand(stacks, shoves, finals, **posts)
+        after = worth(
+            tuple(round(stack, 9) for stack in chips),
+            tuple((victim, tuple(winners)) for victim, winners in knocked_out.items()),
         )
-        return [a - b for a, b in zip(worth(after), worth(tuple(stacks)), strict=True)], met
+        return [a - b for a, b in zip(after, worth(tuple(stacks)), strict=True)], met
 
     for _ in range(hands):
         cards = rng.sample(oracle.DECK, 5 + 2 * len(seats))

@@ -19,7 +19,10 @@ _PRIZE_HEADING = re.compile(r"\b(prizes?|payouts?|amount|awards?|winnings)\b", r
 # Such as 4, 4., 4th, 1,001st or #4.
 _PLACE = r"#?([1-9]\d{0,2}(?:,\d{3})+(?=st|nd|rd|th)|\d{1,9})(?:\.0\b|st|nd|rd|th|\.|[º°])?"
 _PLACES = re.compile(rf"{_PLACE}(?:\s*(?:[-\u2013\u2014~]|to)\s*{_PLACE})?(?: places?)?", re.I)
-_LINE = re.compile(rf"(?P<places>{_PLACES.pattern})\s*[\s,;:|](?P<prize>.*)", re.IGNORECASE)
+_LINE = re.compile(
+    rf"(?P<places>{_PLACES.pattern})\s*(?:[-\u2013\u2014=]\s*(?=[$€£])|[\s,;:|])(?P<prize>.*)",
+    re.IGNORECASE,
+)
 _CURRENCY = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹₩₽]|(?<![A-Z])(?:USD|EUR|GBP|CAD|AUD)\b")
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
@@ -119,6 +122,11 @@ def _ladder(runs: list[_Run], file: str) -> tuple[float, ...]:
     for first, last, prize in sorted(runs):
         if first <= placed:
             raise InputError(f"{file} gives place {first:,} twice")
+        if first > 1 and not placed:
+            raise InputError(
+                f"{file} has no prize for place 1: a row is a place and its prize, "
+                "and a plain list of prizes is --payouts @FILE"
+            )
         if first > placed + 1:
             raise InputError(
                 f"{file} has no prize for place {placed + 1:,}: write equal prizes as a run, 4-6"

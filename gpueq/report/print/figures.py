@@ -1,0 +1,35 @@
+"""A single Matplotlib figure in a file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gpueq.errors import GpueqError, InputError
+from gpueq.files.atomic import atomic_write, refuse_to_replace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BLUE, ORANGE = "#005faf", "#ffaf00"
+_FORMATS = (".png", ".svg", ".pdf")
+
+
+@contextmanager
+def figure_file(
+    path: str | os.PathLike[str], inches: tuple[float, float], overwrite: bool
+) -> Iterator["Figure"]:
+    """A figure to draw on, which is saved when the block ends."""
+    path = Path(path)
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"a plot's name ends in .png, .svg or .pdf, and {path.name!r} does not")
+    refuse_to_replace(path, overwrite)
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise GpueqError("plots need Matplotlib: pip install matplotlib") from None
+    figure = Figure(figsize=inches, dpi=150, layout="constrained")
+    yield figure
+    with atomic_write(path) as draft:
+        figure.savefig(draft, format=path.suffix.lower()[1:])
