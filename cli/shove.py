@@ -8,16 +8,16 @@ import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.calculators.shoving.file import FILE
-from gpueq.calculators.shoving.result import FULL, SHOVE, TOO_CLOSE, HandShove, Shove
+from gpueq.calculators.shoving.result import FULL, SHOVE, Shove
 from gpueq.calculators.shoving.shove import DEALS, equal_spots, shove_depths
 from gpueq.errors import InputError
 from gpueq.numbers import parse_number
 from gpueq.pushfold.game.rules import Stakes
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, DEEPEST_FOR_PUSH_FOLD
-from gpueq.report.terminal.grid import LABEL_WIDTH, range_grid
+from gpueq.report.terminal.grid import range_grid
 from gpueq.report.terminal.shoves import (
     depths_working,
-    gain_decimals,
+    gain_labels,
     grid_working,
     hand_working,
     range_options,
@@ -143,20 +143,9 @@ def _print(shoves: tuple[Shove, ...]) -> None:
         say(hand_working(shoves[0]))
     else:
         hands = shoves[0].hands
-        labels = [_label(hand, gain_decimals(shoves[0]) - 1) for hand in hands]
-        say(range_grid([float(hand.verdict == SHOVE) for hand in hands], labels))
+        say(range_grid([float(hand.verdict == SHOVE) for hand in hands], gain_labels(shoves[0])))
         say(f"\n{grid_working(shoves[0])}")
     if len(shoves) == 1 and (options := range_options(shoves[0])):
         say(f"\n{options}")
     if any(each.stack > DEEPEST_FOR_PUSH_FOLD for each in shoves):
         say(f"\n{DEEP_STACK_NOTE}")
-
-
-def _label(hand: HandShove, decimals: int) -> str:
-    """The gain, with as many decimals as fit under a hand."""
-    if hand.verdict == TOO_CLOSE:
-        return "close"
-    texts = [f"{hand.gain:+.{places}f}" for places in range(decimals, -1, -1)]
-    if decimals > 2:  # Prizes given as shares of 1 need the room of the leading 0.
-        texts = [text.replace("0.", ".", 1) if text[1:3] == "0." else text for text in texts]
-    return next((each for each in texts if len(each) <= LABEL_WIDTH), texts[-1])

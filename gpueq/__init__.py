@@ -13,6 +13,7 @@ from gpueq.pushfold.audit.audit import Audit, audit
 from gpueq.pushfold.packs.charts import charts, solve
 from gpueq.pushfold.packs.pack import Pack, read_pack
 from gpueq.report.export import export
+from gpueq.report.notebook import display_in_notebooks as _display_in_notebooks
 from gpueq.report.print.odds_plot import plot_odds
 from gpueq.report.terminal.show import show
 from gpueq.runs.estimate import Estimate
@@ -65,3 +66,5 @@ __all__ = [
     "solve",
     "table",
 ]
+
+_display_in_notebooks()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 
@@ -60,3 +61,16 @@ def columns(rows: Sequence[Sequence[str]], left: int | Container[int] = 1) -> st
         return cell + padding if place in leaning_left else padding + cell
 
     return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under a row of headings, for a terminal or a notebook. `left` is as in `columns`."""
+
+    rows: Sequence[Sequence[str]]
+    left: int = 1
+    caption: str = ""
+
+    def __str__(self) -> str:
+        text = columns(self.rows, self.left)
+        return f"{self.caption}\n{text}" if self.caption else text

@@ -107,19 +107,23 @@ def assumptions(spots: Sequence[Solved]) -> list[str]:
     posts = ", ".join([f"Blinds {spot.small_blind:g}/1 bb", *(_antes(spot) or ["no ante"])])
     limit = f", with at most {spot.max_all_ins} all in" if spot.max_all_ins else ""
     value, *stakes = stakes_sentences(spot)
+    return [
+        f"{posts}; stacks are counted before posting.",
+        f"Each seat folds or goes all in{limit}. {value}",
+        *stakes,
+        evidence(spots),
+    ]
 
+
+def evidence(spots: Sequence[Solved]) -> str:
+    """How spots of one table were solved and checked."""
     first = [solved.seats[0] for solved in spots]
     backends = " and ".join(sorted({row["backend"] for row in first}))
     deals = min(row["deals"] for row in first)
     method = "Exact" if first[0]["method"] == "exact" else f"Sampled, {deals:,} deals"
     method += " or more a depth" * bool(deals and len(spots) > 1)
     gain = max(solved.exploitability_mbb for solved in spots)
-    return [
-        f"{posts}; stacks are counted before posting.",
-        f"Each seat folds or goes all in{limit}. {value}",
-        *stakes,
-        f"{method}, on {backends}. Exploitability: at most {gain:.3f} mbb a hand.",
-    ]
+    return f"{method}, on {backends}. Exploitability: at most {gain:.3f} mbb a hand."
 
 
 def cautions(spots: Sequence[Solved], trim: Trim, has_locks: bool) -> list[str]:

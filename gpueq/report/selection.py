@@ -159,6 +159,15 @@ def tables(spots: Sequence[Solved]) -> list[list[Solved]]:
     return [[table[depth] for depth in sorted(table)] for table in found.values()]
 
 
+def one_a_seat(decisions: Sequence[Decision]) -> list[Decision]:
+    """One seat's every decision; or of each seat the first in, or else the latest all-in faced."""
+    by_seat: dict[str, Decision] = {}
+    for decision in decisions:
+        if decision.seat not in by_seat or by_seat[decision.seat].facing:
+            by_seat[decision.seat] = decision
+    return list(decisions if len(by_seat) == 1 else by_seat.values())
+
+
 def _rows_at(rows: pa.Table, places: list[int]) -> pa.Table:
     if len(places) * CLASSES == len(rows):
         return rows

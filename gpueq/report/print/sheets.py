@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from gpueq.errors import InputError
 from gpueq.report import captions
 from gpueq.report.chart import Chart, Decision, Solved
-from gpueq.report.selection import Selection, tables
+from gpueq.report.selection import Selection, one_a_seat, tables
 from gpueq.report.thresholds import Ladder, in_order, ladders_of, threshold_tables
 from gpueq.text import counted
 
@@ -92,7 +92,7 @@ class Plan:
 
     def _one_page(self, table: tuple[Solved, ...]) -> Sheet:
         """A grid for each seat: its thresholds, or its chart if the table has one depth."""
-        decisions = _one_a_seat(self._decisions(table))
+        decisions = one_a_seat(self._decisions(table))
         if len(table) > 1:
             panels = partial(self._ladders_for, table, decisions)
         else:
@@ -106,7 +106,7 @@ class Plan:
 
         def widths() -> list[Widths]:
             ladders = self._ladders(table)
-            return [Widths([ladders[decision] for decision in _one_a_seat(decisions)])]
+            return [Widths([ladders[decision] for decision in one_a_seat(decisions)])]
 
         yield Sheet(f"{name} widths", table, 1, widths, title, _WIDTHS)
         room = min(room, len(decisions))
@@ -150,15 +150,6 @@ def _name(spots: Sequence[Solved]) -> str:
     """Such as `spot30 6p 10bb`. The number keeps apart spots that differ in any other way."""
     first, depths = spots[0], _depths(spots)
     return f"spot{first.number} {first.spot.players}p{depths and f' {depths}bb'}"
-
-
-def _one_a_seat(decisions: Sequence[Decision]) -> list[Decision]:
-    """One seat's every decision; or of each seat the first in, or else the latest all-in faced."""
-    by_seat: dict[str, Decision] = {}
-    for decision in decisions:
-        if decision.seat not in by_seat or by_seat[decision.seat].facing:
-            by_seat[decision.seat] = decision
-    return list(decisions if len(by_seat) == 1 else by_seat.values())
 
 
 def _first_in_first(decisions: list[Decision]) -> list[Decision]:

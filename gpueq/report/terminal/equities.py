@@ -3,12 +3,16 @@
 from gpueq.cards.combos import CLASS_NAMES, COMBO_CLASS, COMBO_NAMES
 from gpueq.showdown.equity import Equity, HandEquity, PlayerEquity
 from gpueq.showdown.planner import ALGORITHMS, Plan
-from gpueq.text import columns, duration, printable
+from gpueq.text import Table, columns, duration, printable
 
 _LONGEST_LABEL = 36
 
 
 def equity_text(result: Equity) -> str:
+    return "\n\n".join(map(str, equity_parts(result)))
+
+
+def equity_parts(result: Equity) -> list[Table | str]:
     players, sampled = result.players, result.method == "sampled"
     rows = [("", "range", "combos", "equity", "win", "tie")]
     for number, player in enumerate(players, start=1):
@@ -24,9 +28,9 @@ def equity_text(result: Equity) -> str:
         made.append(
             (category.replace("_", " "), *(f"{p.categories[category]:.2%}" for p in players))
         )
-    parts = [columns(rows, left=2), how, columns(made)]
+    parts: list[Table | str] = [Table(rows, left=2), how, Table(made)]
     parts += [_by_hand(n, player) for n, player in enumerate(players, start=1) if player.hands]
-    return "\n\n".join(parts)
+    return parts
 
 
 def plan_text(plan: Plan) -> str:
@@ -36,7 +40,7 @@ def plan_text(plan: Plan) -> str:
     return f"{columns(rows, left=2)}\n\nThe plan is {ALGORITHMS[plan.algorithm]}: {plan.reason}."
 
 
-def _by_hand(number: int, player: PlayerEquity) -> str:
+def _by_hand(number: int, player: PlayerEquity) -> Table:
     """Best first. A class stands for its combos where they all have the same figures."""
     classes: dict[str, list[HandEquity]] = {}
     for hand in player.hands or ():
@@ -48,7 +52,7 @@ def _by_hand(number: int, player: PlayerEquity) -> str:
     rows = [(f"player {number}", "combos", "weight", "equity")]
     for name, hands in sorted(shown.items(), key=lambda each: -(each[1][0].equity or 0)):
         rows.append((name, str(len(hands)), f"{hands[0].weight:g}", _hand_share(hands[0])))
-    return columns(rows)
+    return Table(rows)
 
 
 def _hand_share(hand: HandEquity) -> str:

@@ -61,13 +61,13 @@ def change_grid(percents: Ints, change: Ints) -> Text:
     return grid
 
 
-def gain_label(gain: float) -> str:
-    """A gain with as many digits as fit under a hand."""
+def gain_label(gain: float, decimals: int) -> str:
+    """A gain with as many of its `decimals` as fit under a hand."""
     if math.isnan(gain):
         return "?"
-    texts = [f"{gain:+.{places}f}" for places in (2, 1, 0)]
-    if abs(gain) < 0.005:  # Payouts given as shares of 1 make every gain small.
-        texts.insert(0, f"{gain:+.3f}".replace("0.", "."))
+    texts = [f"{gain:+.{places}f}" for places in range(max(0, decimals), -1, -1)]
+    if decimals > 2:  # Prizes given as shares of 1 need the room of the leading 0.
+        texts = [text[0] + text[1:].removeprefix("0") if "." in text else text for text in texts]
     texts += [f"{gain / 1e3:+.0f}k", f"{gain / 1e6:+.1f}M", f"{gain / 1e6:+.0f}M"]
     return next((each for each in texts if len(each) <= LABEL_WIDTH), texts[-1])
 

@@ -20,6 +20,7 @@ from gpueq.calculators.shoving.result import (
 from gpueq.cards.combos import CLASS_NAMES, COMBOS
 from gpueq.cards.notation import parse_range
 from gpueq.cards.range_text import format_range
+from gpueq.report.terminal.grid import gain_label
 from gpueq.text import columns
 
 
@@ -60,6 +61,15 @@ def grid_working(shove: Shove) -> str:
             hands = parse_range(",".join(names))
             rows.append((title, f"{hands.width:.1%}: {format_range(hands)}"))
     return columns([*rows, _method([shove])], left=2)
+
+
+def gain_labels(shove: Shove) -> list[str]:
+    """What a grid writes under each hand."""
+    decimals = gain_decimals(shove) - 1
+    return [
+        "close" if hand.verdict == TOO_CLOSE else gain_label(hand.gain, decimals)
+        for hand in shove.hands
+    ]
 
 
 def depths_working(shoves: Sequence[Shove]) -> str:

@@ -104,7 +104,8 @@ def _chart(chart: Chart, style: str, ev: bool) -> list[Text | str]:
         )
     if chart.too_close.any():
         lines.append(f"Too close to call: {range_text(1.0 * chart.too_close)}")
-    grid = range_grid(chart.shown, list(map(gain_label, chart.edge)) if ev else None)
+    gains = [gain_label(edge, chart.solved.decimals - 1) for edge in chart.edge]
+    grid = range_grid(chart.shown, gains if ev else None)
     title = Text(captions.chart_title(chart), "bold")
     return [title, grid, "\n".join(lines + captions.chart_notes(chart))]
 

@@ -1,0 +1,118 @@
+"""Results in a notebook: grids and tables, in place of their long reprs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+from gpueq.calculators.describe import RangeDescription
+from gpueq.calculators.shoving.result import SHOVE, Shove
+from gpueq.cards.combos import CLASS_NAMES, CLASSES
+from gpueq.pushfold.packs.pack import Pack
+from gpueq.report import captions
+from gpueq.report.chart import Solved, Trim
+from gpueq.report.selection import Selection, every_spot, one_a_seat, tables
+from gpueq.report.terminal.equities import equity_parts
+from gpueq.report.terminal.shoves import gain_labels, grid_working, hand_working
+from gpueq.showdown.equity import Equity
+from gpueq.text import Table, counted
+
+_MOST_ROWS = 40
+# Each style names both of its colours, since a notebook may be light or dark.
+_PLAYED = "background:#005faf;color:#fff"
+_MIXED = "background:#ffaf00;color:#17212b"
+_FOLDED = "background:#eef1f4;color:#55616d"
+_CELL = "padding:2px 3px;border:1px solid #fff;text-align:center;font-size:11px;line-height:1.2"
+
+
+def display_in_notebooks() -> None:
+    """Give the results the method that notebooks look for. Their modules cannot import reports."""
+    displays: dict[Any, Callable[[Any], str]] = {
+        Pack: _pack,
+        Equity: lambda equity: _parts(equity_parts(equity)),
+        RangeDescription: _range,
+        Shove: _shove,
+    }
+    for result, display in displays.items():
+        result._repr_html_ = display
+
+
+def _pack(pack: Pack) -> str:
+    spots = every_spot(pack)
+    if len(spots) == 1:
+        return _spot(pack, spots[0])
+    found = tables(spots)
+    rows = [("table", "spots", "evidence")]
+    rows += [
+        (captions.table_title(table), _numbers(table), captions.evidence(table))
+        for table in found[:_MOST_ROWS]
+    ]
+    more = f", {len(found) - _MOST_ROWS:,} more tables among them" if found[_MOST_ROWS:] else ""
+    hint = f"{counted(len(spots), 'spot')}{more}. gpueq.show(pack, spot=1) draws one."
+    return _parts([Table(rows), hint, *captions.cautions(spots, Trim(), has_locks=False)])
+
+
+def _numbers(table: Sequence[Solved]) -> str:
+    numbers = sorted(solved.number for solved in table)
+    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"{numbers[0]} to {numbers[-1]}"
+    return ", ".join(map(str, numbers))
+
+
+def _spot(pack: Pack, solved: Solved) -> str:
+    title = _parts([captions.spot_title(solved)])
+    if not solved.decisions:
+        return title + _parts([captions.NO_DECISION])
+    charts = Selection(pack, [solved], None, None, Trim()).plainest().charts(solved)
+    shown = one_a_seat([chart.decision for chart in charts])
+    grids = [
+        _grid(
+            " ".join([f"{c.decision}. {captions.width_text(c)}.", *captions.chart_notes(c)]),
+            c.shown,
+        )
+        for c in charts
+        if c.decision in shown
+    ]
+    cautions = captions.cautions([solved], Trim(), charts[0].spot_has_locks)
+    wrapped = f'<div style="display:flex;flex-wrap:wrap;gap:16px">{"".join(grids)}</div>'
+    return title + wrapped + _parts(captions.assumptions([solved]) + cautions)
+
+
+def _range(hands: RangeDescription) -> str:
+    size = f"{counted(hands.combos, 'combo')}, {hands.share:.2%} of hands"
+    return _grid(size, hands.frequencies.values()) + _parts([hands.range])
+
+
+def _shove(shove: Shove) -> str:
+    if len(shove.hands) < CLASSES:
+        return f"<pre>{escape(hand_working(shove))}</pre>"
+    frequencies = [float(hand.verdict == SHOVE) for hand in shove.hands]
+    grid = _grid(f"{shove.seat} first in, {shove.stack:g} bb", frequencies, gain_labels(shove))
+    return f"{grid}<pre>{escape(grid_working(shove))}</pre>"
+
+
+def _grid(caption: str, frequencies: Iterable[float], notes: Sequence[str] = ()) -> str:
+    cells = []
+    for hand, frequency in enumerate(frequencies):
+        style = _PLAYED if frequency >= 1 else _MIXED if frequency else _FOLDED
+        note = notes[hand] if notes else f"{frequency:.0%}" if style == _MIXED else ""
+        cells.append(f'<td style="{_CELL};{style}">{CLASS_NAMES[hand]}<br>{note or "&nbsp;"}</td>')
+    rows = "".join(f"<tr>{''.join(cells[at : at + 13])}</tr>" for at in range(0, CLASSES, 13))
+    heading = f'<caption style="caption-side:top">{escape(caption)}</caption>'
+    return f'<table style="border-collapse:collapse;margin:0">{heading}{rows}</table>'
+
+
+def _parts(parts: Iterable[Table | str]) -> str:
+    return "".join(
+        f"<p>{escape(part)}</p>" if isinstance(part, str) else _table(part) for part in parts
+    )
+
+
+def _table(table: Table) -> str:
+    header, *body = table.rows
+
+    def line(row: Sequence[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
+
+    lines = "".join(line(row, "td") for row in body)
+    caption = _parts(table.caption.splitlines())
+    return f"{caption}<table><thead>{line(header, 'th')}</thead><tbody>{lines}</tbody></table>"
