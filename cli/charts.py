@@ -31,7 +31,16 @@ LockOption = Annotated[
     typer.Option(
         "--lock",
         metavar="SEAT:FACING=RANGE",
-        help="Fix a decision, as in 'BB:BTN=22+,A2+' or, first in, 'BTN:=30%'. Repeatable.",
+        help="Fix a decision, as in 'BB:BTN=22+,A2+' or, first in, 'BTN:=30%'. "
+        "* is every seat, or any all-ins. Repeatable.",
+    ),
+]
+ScaleOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--scale",
+        metavar="SEAT:FACING=SHARE",
+        help="Make a decision tighter or looser than the equilibrium: 'BB:*=80%'. Repeatable.",
     ),
 ]
 ToleranceOption = Annotated[
@@ -57,6 +66,7 @@ def charts(
     ante: o.AnteOption = "0",
     bb_ante: o.BbAnteOption = "0",
     lock: LockOption = None,
+    scale: ScaleOption = None,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
     seed: o.SeedOption = DEFAULT_SEED,
@@ -70,7 +80,7 @@ def charts(
 ) -> None:
     """Solve push/fold charts for every combination of table size, antes and depth."""
     run = ChartRun(
-        apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), lock or []),
+        apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), lock, scale),
         SolverOptions(tolerance_mbb, max_deals, seed),
         Workers(backend, threads, o.device_list(devices), scheduler),
         output,
@@ -92,6 +102,7 @@ def solve(
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep the pack here.")
     ] = None,
     lock: LockOption = None,
+    scale: ScaleOption = None,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
     seed: o.SeedOption = DEFAULT_SEED,
@@ -106,7 +117,7 @@ def solve(
     """Solve one push/fold spot, whose stacks may differ."""
     spot = one_spot(stacks, big_blind, rules)
     run = ChartRun(
-        apply_locks([spot], lock or []),
+        apply_locks([spot], lock, scale),
         SolverOptions(tolerance_mbb, max_deals, seed),
         Workers(backend, threads, o.device_list(devices), scheduler),
         output,

@@ -13,6 +13,7 @@ from gpueq.text import columns, counted
 # With more spots than this, an audit gives each one line.
 _SPOTS_IN_FULL = 3
 _MISTAKES_OVERALL = 10
+_GAIN_HEADING = "gain over the equilibrium chart"
 
 
 def pack_overview(pack: Pack) -> str:
@@ -38,11 +39,15 @@ def one_spot_overview(pack: Pack) -> str:
     """Each seat's EV, and its range first in and against each single all-in."""
     ((number, spot),) = spots_of(pack).items()
     seats, decisions = pack.summary.to_pylist(), Decisions.of(spot)
+    rows: list[tuple[str, ...]]
     rows = [("seat", "stack", "EV in prizes" if spot.payouts else "EV in bb", "can gain, mbb")]
     for row in seats:
         gain = f"{1000 * row['exploitability'] / spot.big_blind_worth:.3f}"
         ev = _ev(row["ev"], row["ev_margin"], spot.big_blind_worth)
         rows.append((row["seat"], f"{row['stack_bb']:g}", ev, gain))
+    if seats[0]["gain"] is not None:
+        gains = [_ev(row["gain"], row["gain_margin"], spot.big_blind_worth) for row in seats]
+        rows = [(*row, gain) for row, gain in zip(rows, [_GAIN_HEADING, *gains], strict=True)]
     lines = [f"{spot}: {_how(seats[0]['method'], seats[0]['backend'], seats[0]['deals'])}", ""]
     lines += [columns(rows), ""]
 

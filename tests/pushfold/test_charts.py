@@ -17,7 +17,8 @@ QUICK = ("--tolerance-mbb", 50)
 SUMMARY = (
     "spot name players seat behind stack_bb ante_bb bb_ante_bb small_blind_bb ante_first payouts "
     "max_all_ins ev ev_margin exploitability exploitability_low method backend deals converged "
-    "field players_left average_stack bounty_cash field_bounties bounties rake rake_cap"
+    "field players_left average_stack bounty_cash field_bounties bounties rake rake_cap "
+    "gain gain_margin"
 )
 STRATEGY = (
     "spot players seat behind stack_bb ante_bb bb_ante_bb facing hand combos frequency ev_all_in "

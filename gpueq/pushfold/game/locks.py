@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gpueq.arrays import Bools
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError, warn
+from gpueq.lists import as_items
 from gpueq.numbers import parse_number
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.seats import parse_facing, parse_seat
@@ -55,11 +57,12 @@ def with_locks(spot: Spot, locks: Sequence[Lock]) -> Spot:
 
 
 def apply_locks(
-    spots: Sequence[Spot], locks: Sequence[str], scales: Sequence[str] = ()
+    spots: Sequence[Spot], locks: Sequence[str] | None, scales: Sequence[str] | None = ()
 ) -> list[Spot]:
     """Apply locks such as `BB:BTN=22+,A2+`, and scales such as `BB:*=80%`, to each spot that has
     the decision. Some spot must."""
-    orders = [*map(_read_lock, locks), *map(_read_scale, scales)]
+    orders = [_read_lock(text) for text in as_items(locks, "locks")]
+    orders += [_read_scale(text) for text in as_items(scales, "scales")]
     if not orders:
         return list(spots)
     misses: list[list[InputError]] = [[] for _ in orders]
@@ -115,7 +118,11 @@ def _covered(decisions: Decisions, order: _Order) -> list[_Decision]:
         covered &= decisions.facing == sum(1 << s for s in parse_facing(facing, spot.players))
     if not covered.any():
         raise InputError(f"there is no decision like that with {spot}")
-    seats, masks = decisions.seat[covered].tolist(), decisions.facing[covered].tolist()
+    return decisions_among(decisions, covered)
+
+
+def decisions_among(decisions: Decisions, nodes: Bools) -> list[_Decision]:
+    seats, masks = decisions.seat[nodes].tolist(), decisions.facing[nodes].tolist()
     return [
         (own, tuple(other for other in range(own) if mask >> other & 1))
         for own, mask in zip(seats, masks, strict=True)

@@ -29,7 +29,7 @@ from gpueq.pushfold.packs.rows import (
     solution_rows,
 )
 from gpueq.pushfold.packs.spots_file import MOST_SPOTS
-from gpueq.pushfold.solvers.choice import solve_spots
+from gpueq.pushfold.solvers.exploits import solve_exploits
 from gpueq.pushfold.solvers.heads_up import TARGET_MBB
 from gpueq.pushfold.solvers.options import SolverOptions
 from gpueq.pushfold.solvers.sampled import first_deals, solving_cost
@@ -159,7 +159,7 @@ class ChartRun:
     def _request(self) -> dict[str, Any]:
         spots = [
             {
-                "spot": f"{spot}{', locked' * bool(spot.locks)}",
+                "spot": f"{spot}{', locked' * bool(spot.locks or spot.scales)}",
                 "name": spot.name,
                 "key": _key([spot]),
             }
@@ -173,6 +173,8 @@ class ChartRun:
         for first, spots in _grouped(self.spots):
             exact = spots[0].players == 2
             cost = _HEADS_UP_COST * len(spots) if exact else solving_cost(spots[0], deals)
+            if spots[0].locks or spots[0].scales:
+                cost *= 2  # The equilibrium is solved too.
             shard = Shard(_key(spots), partial(_solve, spots, self.options), cost)
             groups.append(_Group(first, spots, shard))
         return groups
@@ -201,12 +203,13 @@ def _identity(spot: Spot) -> list[object]:
     """All of a spot but its name. Shards of format 1 are named by this list, up to the locks."""
     first = [spot.stacks, *(getattr(spot, name) for name in FIRST_RULES), "", spot.locks]
     rules = rules_of(spot)
-    return first + [(name, rules[name]) for name in LATER_RULES if rules[name] is not None]
+    later = [(name, rules[name]) for name in LATER_RULES if rules[name] is not None]
+    return [*first, *later, *spot.scales]
 
 
 def _solve(spots: list[Spot], options: SolverOptions, backend: Backend) -> list[pa.Table]:
     rows = [
-        solution_rows(solution, number, backend.name, options.tolerance_mbb)
-        for number, solution in enumerate(solve_spots(spots, options, backend))
+        solution_rows(solution, gains, number, backend.name, options.tolerance_mbb)
+        for number, (solution, gains) in enumerate(solve_exploits(spots, options, backend))
     ]
     return [pa.concat_tables(tables).combine_chunks() for tables in zip(*rows, strict=True)]

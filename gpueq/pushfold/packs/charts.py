@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.errors import InputError
 from gpueq.files.frames import TableSource
-from gpueq.lists import Numbers, Series, as_items, read_series
+from gpueq.lists import Numbers, Series, read_series
 from gpueq.numbers import as_whole
 from gpueq.pushfold.game.locks import apply_locks
 from gpueq.pushfold.game.request import make_spot, one_spot, read_rules, takes_rules
@@ -32,6 +32,7 @@ def charts(
     bb_ante: Series = 0,
     spots: TableSource | None = None,
     locks: Sequence[str] = (),
+    scales: Sequence[str] = (),
     tolerance_mbb: float = 1.0,
     max_deals: int = MAX_DEALS,
     seed: int = DEFAULT_SEED,
@@ -47,11 +48,12 @@ def charts(
     """Solve every combination of table size, antes and equal stacks, or each row of `spots`.
 
     `spots` is a CSV or Parquet file, or a pandas, Polars or Arrow table.
-    `players` defaults to 2, 6 and 9, and `stacks` to 1 to 20 bb. A lock reads `"BB:BTN=22+,A2+"`.
-    With `output`, the pack is written to that folder, and a repeated call resumes.
+    `players` defaults to 2, 6 and 9, and `stacks` to 1 to 20 bb. A lock reads `"BB:BTN=22+,A2+"`,
+    and a scale `"BB:*=80%"`. With `output`, the pack is written to that folder, and a repeated call
+    resumes.
     """
     return ChartRun(
-        apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), _listed(locks)),
+        apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), locks, scales),
         SolverOptions(tolerance_mbb, max_deals, seed),
         Workers(backend, threads, devices, scheduler),
         None if output is None else Path(output),
@@ -65,6 +67,7 @@ def solve(
     *,
     big_blind: float = 1,
     locks: Sequence[str] = (),
+    scales: Sequence[str] = (),
     tolerance_mbb: float = 1.0,
     max_deals: int = MAX_DEALS,
     seed: int = DEFAULT_SEED,
@@ -83,7 +86,7 @@ def solve(
     in chips. The pack is in big blinds.
     """
     return ChartRun(
-        apply_locks([one_spot(stacks, big_blind, rules)], _listed(locks)),
+        apply_locks([one_spot(stacks, big_blind, rules)], locks, scales),
         SolverOptions(tolerance_mbb, max_deals, seed),
         Workers(backend, threads, devices, scheduler),
         None if output is None else Path(output),
@@ -118,7 +121,3 @@ def chart_spots(
 
 def equal_stacks(players: float, stack: float) -> tuple[float, ...]:
     return (stack,) * len(seat_names(as_whole(players, "players")))
-
-
-def _listed(locks: Sequence[str] | None) -> Sequence[str]:
-    return list(as_items(locks, "locks"))

@@ -5,14 +5,15 @@ A step goes by the columns that are missing, since pandas and Polars drop a file
 
 import pyarrow as pa
 
-from gpueq.pushfold.packs.rows import LATER_RULES, SUMMARY
+from gpueq.pushfold.packs.rows import GAINS, LATER_RULES, SUMMARY
 
 
 def current_summary(summary: pa.Table) -> pa.Table:
-    """Format 1 knew no other tables, bounties or rake. Null says that a rule does not apply."""
-    if not set(LATER_RULES) & set(summary.column_names):
-        for rule in map(SUMMARY.field, LATER_RULES):
-            summary = summary.append_column(rule, pa.nulls(len(summary), rule.type))
+    """Format 1 knew no other tables, bounties, rake or gains. Null says that there are none."""
+    for added in (LATER_RULES, GAINS):
+        if not set(added) & set(summary.column_names):
+            for field in map(SUMMARY.field, added):
+                summary = summary.append_column(field, pa.nulls(len(summary), field.type))
     return summary
 
 

@@ -24,6 +24,7 @@ from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.rules import SPOT_RULES
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.keyed import by_spot, conformed, strategy_in_order, summary_in_order
+from gpueq.pushfold.packs.lookup import StrategyIndex
 from gpueq.pushfold.packs.migration import current_summary
 from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY
 
@@ -61,6 +62,27 @@ class Pack:
             self._latest = groups, self._read(groups)
         return self._in_order(self._latest[1], spot)
 
+    def lookup(
+        self,
+        seat: Any,
+        hand: Any,
+        stack: Any,
+        facing: Any = "",
+        players: Any = None,
+        ante: Any = None,
+        bb_ante: Any = None,
+    ) -> pa.Table:
+        """Rows of `strategy` in the order asked, each at the nearest depth that has its decision.
+
+        Each argument is one value, or a list, array or column with a value a row. A row's
+        `stack_bb` is the depth that was used. `players` and the antes are needed only where the
+        pack has several. The first call reads the whole strategy.
+        """
+        table = {"players": players, "ante": ante, "bb_ante": bb_ante}
+        return self._index.lookup(
+            {"seat": seat, "hand": hand, "stack": stack, "facing": facing} | table
+        )
+
     @property
     def converged(self) -> bool:
         """Whether every spot met the tolerance."""
@@ -68,6 +90,11 @@ class Pack:
 
     def __repr__(self) -> str:
         return f"<gpueq.Pack of {len(self._spots)} spots>"
+
+    @cached_property
+    def _index(self) -> StrategyIndex:
+        self.strategy = self.strategy.combine_chunks()  # Taking rows needs it in one piece.
+        return StrategyIndex(self._spots, self.strategy)
 
     @cached_property
     def _spots(self) -> dict[int, Spot]:

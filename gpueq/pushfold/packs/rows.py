@@ -9,6 +9,7 @@ import pyarrow as pa
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
 from gpueq.pushfold.game.rules import SPOT_RULES, Kind, rules_of
 from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.exploits import Gains
 from gpueq.pushfold.solvers.solution import Solution
 
 _INTEGER, _NUMBER, _TEXT = pa.int32(), pa.float64(), pa.string()
@@ -21,6 +22,7 @@ _RULE_TYPES = {
 # The rules of format 1 keep their columns' places, and any other gets a column after them.
 FIRST_RULES = ("ante", "bb_ante", "small_blind", "ante_first", "payouts", "max_all_ins")
 LATER_RULES = tuple(name for name in SPOT_RULES if name not in FIRST_RULES)
+GAINS = ("gain", "gain_margin")  # null in a spot without locks or scales
 _SEAT = [
     ("players", _INTEGER),
     ("seat", _TEXT),
@@ -47,6 +49,7 @@ SUMMARY = pa.schema(
         ("deals", pa.int64()),
         ("converged", pa.bool_()),
         *((name, _RULE_TYPES[SPOT_RULES[name].kind]) for name in LATER_RULES),
+        *((name, _NUMBER) for name in GAINS),
     ]
 )
 STRATEGY = pa.schema(
@@ -77,6 +80,8 @@ CONVENTIONS = {
     "rake": "the share taken from the called part of a pot that is shown down, up to rake_cap big "
     "blinds",
     "exploitability": "the most a seat gains per hand dealt by changing its own unlocked play",
+    "gain": "with locks or scales, a seat's EV less what it would have if it alone played the "
+    "equilibrium chart",
     "margin": "half-width of a 95% interval; 0 if exact",
     "bb_ante": "dead money in the main pot; a short big blind posts the blind first, unless "
     "ante_first",
@@ -84,7 +89,7 @@ CONVENTIONS = {
 
 
 def solution_rows(
-    solution: Solution, number: int, backend: str, tolerance_mbb: float
+    solution: Solution, gains: Gains | None, number: int, backend: str, tolerance_mbb: float
 ) -> tuple[pa.Table, pa.Table]:
     """The summary and the strategy of one spot."""
     decisions, spot = solution.decisions, solution.decisions.spot
@@ -102,6 +107,7 @@ def solution_rows(
     by_seat: dict[str, Any] = {name: [value] * spot.players for name, value in whole_spot.items()}
     by_seat |= {"seat": spot.seats, "behind": range(spot.players)[::-1], "stack_bb": spot.stacks}
     by_seat |= {"ev": solution.ev + 0.0, "ev_margin": solution.ev_margin}
+    by_seat |= dict(zip(GAINS, gains or [[None] * spot.players] * 2, strict=True))
     summary = pa.table(by_seat | {"exploitability": high, "exploitability_low": low}, SUMMARY)
 
     nodes = decisions.nodes
