@@ -32,7 +32,7 @@ def report(three_way: Path | None) -> list[str]:
 
     rows, covered, worst = [], [], 0.0
     for (seats, cells), referee in zip(spots, referees, strict=True):
-        exact = 1000 * np.array(referee.exploitability())
+        exact = 1000 * np.array(referee.exploitability()).clip(min=0)  # Rounding can go below.
         worst = max(worst, exact.max())
         low, high = (
             1000 * max(seat[name] for seat in seats)

@@ -59,7 +59,9 @@ class BulkTable:
     def to_arrow(self, columns: Sequence[str] | None = None) -> pa.Table:
         """Every row, in memory."""
         names = self._names(columns)
-        return pa.concat_tables(self._read(part, names) for part in range(len(self._parts)))
+        parts = (self._read(part, names) for part in range(len(self._parts)))
+        # Format 1 lets every column hold nulls, and a resumed table may have parts in it.
+        return pa.concat_tables(parts, promote_options="default")
 
     def lookup(
         self,
