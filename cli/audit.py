@@ -7,10 +7,8 @@ from typing import Annotated, Unpack
 import typer
 
 from gpueq.backends.contract import DEFAULT_SEED
-from gpueq.errors import InputError
 from gpueq.pushfold.audit import audit as auditing
 from gpueq.pushfold.game.rules import Rules
-from gpueq.pushfold.packs.charts import equal_stacks
 from gpueq.report.overview import audit_overview
 
 from . import options as o
@@ -24,17 +22,36 @@ commands = typer.Typer()
 @rule_options
 def audit(
     chart: Annotated[
-        Path, typer.Argument(help="A pack's folder, or a CSV with seat, facing and range.")
+        Path, typer.Argument(help="A pack's folder, or a file of ranges, a grid or an export.")
     ],
-    players: Annotated[int | None, typer.Option(help="A CSV's table size, with --stack.")] = None,
-    stack: Annotated[float | None, typer.Option(help="A CSV's equal stacks, in bb.")] = None,
+    players: Annotated[int | None, typer.Option(help="A file's table size.")] = None,
+    stack: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Its equal stacks in bb: 10, or 5:15.")
+    ] = None,
     stacks: Annotated[
-        str | None, typer.Option(metavar="10,20,15", help="A CSV's stacks, seat by seat.")
+        str | None, typer.Option(metavar="10,20,15", help="Its stacks, seat by seat.")
+    ] = None,
+    seat: Annotated[
+        str | None, typer.Option("--seat", metavar="SEAT", help="Whose chart it is.")
+    ] = None,
+    facing: Annotated[
+        str | None, typer.Option(metavar="SEATS", help="Who is all in.", show_default="nobody")
+    ] = None,
+    grid: Annotated[
+        str | None, typer.Option(metavar="KIND", help="A grid's numbers: depths or frequencies.")
     ] = None,
     spot: Annotated[
         list[str] | None, typer.Option(metavar="ID_OR_NAME", help="Only this spot. Repeatable.")
     ] = None,
     pure: Annotated[bool, typer.Option("--pure", help="Round mixed hands first.")] = False,
+    losses: Annotated[
+        bool | None,
+        typer.Option(
+            "--losses/--no-losses",
+            help="Solve for what the chart loses.",
+            show_default="yes, but for a pack of 3 seats or more",
+        ),
+    ] = None,
     deals: Annotated[
         int | None, typer.Option(help="Fresh deals a spot.", show_default="twice the solver's")
     ] = None,
@@ -44,13 +61,16 @@ def audit(
     json: o.JsonOption = False,
     **rules: Unpack[Rules],
 ) -> None:
-    """Each seat's EV and exploitability on fresh deals, and the costliest mistakes."""
-    if (players is None) != (stack is None) or (stacks and players):
-        raise InputError("give a CSV's spot as --players 6 --stack 10, or as --stacks 10,20,15")
-    depths = stacks or ()
+    """What a chart loses, what each seat could gain, and the costliest mistakes."""
     result = auditing.audit(
         chart,
-        stacks=depths if players is None or stack is None else equal_stacks(players, stack),
+        stacks=stacks or (),
+        players=players,
+        stack=stack,
+        seat=seat,
+        facing=facing,
+        grid=grid,
+        losses=losses,
         spots=spot,
         pure=pure,
         deals=deals,

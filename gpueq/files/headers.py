@@ -4,13 +4,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from gpueq.errors import InputError, warn
 
 MOST_COLUMNS = 2_000
 _DIGITS = "0123456789"
 _ALIKE = 0.75  # what one slip leaves of a four-letter word
+
+
+class MissingColumnError(InputError):
+    """The table lacks a required column, so it may be a table of another kind."""
 
 
 def heading_key(heading: str) -> str:
@@ -46,7 +50,7 @@ class Wanted:
                 places[name] = place
         for name in self.required:
             if name not in places:
-                raise InputError(
+                raise MissingColumnError(
                     f"{file} has no column {name!r}: it needs a header with "
                     f"{', '.join(self.required)}, and has {_listed(headings)}"
                 )
@@ -87,10 +91,13 @@ def _same_word(key: str, wanted: str) -> bool:
 
 
 def _is_a_slip(key: str, wanted: str) -> bool:
-    """Nearly the wanted word. Another first letter or last digit makes a new word."""
+    """The wanted word with one change or swap. Another first letter or last digit is a new word."""
     if key[:1] != wanted[0] or (wanted[-1] in _DIGITS and key[-1] != wanted[-1]):
         return False
-    return abs(len(key) - len(wanted)) <= 1 and bool(get_close_matches(key, [wanted], 1, _ALIKE))
+    match = SequenceMatcher(None, key, wanted)
+    changes = sum(step != "equal" for step, *_ in match.get_opcodes())
+    is_close = match.ratio() >= _ALIKE and abs(len(key) - len(wanted)) <= 1
+    return is_close and (changes == 1 or sorted(key) == sorted(wanted))
 
 
 def _listed(headings: Sequence[str]) -> str:

@@ -81,6 +81,7 @@ class Row:
 class Rows:
     """Neighbouring rows."""
 
+    file: str
     row_numbers: Sequence[int]  # as a spreadsheet shows them; from 1 in Parquet
     data: pa.RecordBatch  # every column as the file has it; CSV's are strings
     cells: dict[str, Sequence[str]]  # the wanted columns that the file has
@@ -89,6 +90,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    def row(self, place: int) -> Row:
+        cells = {name: column[place] for name, column in self.cells.items()}
+        return Row(self.file, self.row_numbers[place], cells, self.decimal, self.errors.get(place))
 
     def range_texts(self, column: str) -> list[str]:
         """A column of ranges or cards. A cell that cannot be one is empty, and joins `errors`."""
@@ -145,9 +150,7 @@ class Table:
         for batch in self.batches():
             if len(rows) + len(batch) > most:
                 raise InputError(f"{self.name} has more than the limit of {most:,} rows")
-            for place, number in enumerate(batch.row_numbers):
-                cells = {name: column[place] for name, column in batch.cells.items()}
-                rows.append(Row(self.name, number, cells, batch.decimal, batch.errors.get(place)))
+            rows += map(batch.row, range(len(batch)))
         if not rows:
             raise InputError(f"{self.name} has a header but no rows")
         return rows
@@ -165,8 +168,11 @@ def open_table(
     if not isinstance(source, str | os.PathLike):
         return _open_frame(as_arrow(source), wanted)
     path = Path(source)
-    is_parquet = first_bytes(path, 8).startswith(b"PAR1")
-    return _open_parquet(path, wanted) if is_parquet else _open_csv(path, wanted)
+    return _open_parquet(path, wanted) if is_parquet(path) else _open_csv(path, wanted)
+
+
+def is_parquet(path: Path) -> bool:
+    return first_bytes(path, 8).startswith(b"PAR1")
 
 
 def _open_csv(path: Path, wanted: Wanted) -> Table:
@@ -177,7 +183,7 @@ def _open_csv(path: Path, wanted: Wanted) -> Table:
         for row_numbers, columns, errors in file.chunks(size):
             data = pa.record_batch([pa.array(cells, pa.string()) for cells in columns], schema)
             cells: dict[str, Sequence[str]] = {n: columns[at] for n, at in file.places.items()}
-            yield Rows(row_numbers, data, cells, file.decimal, errors)
+            yield Rows(path.name, row_numbers, data, cells, file.decimal, errors)
 
     return Table(path.name, schema, file.places, file.row_estimate, batches, path)
 
@@ -210,7 +216,7 @@ def _typed_rows(
     first = 1
     for data in batches:
         cells = {name: column_texts(data.column(at), name, file) for name, at in places.items()}
-        yield Rows(range(first, first + len(data)), data, cells, ".", {})
+        yield Rows(file, range(first, first + len(data)), data, cells, ".", {})
         first += len(data)
 
 

@@ -67,7 +67,30 @@ def audit_overview(audit: Audit) -> str:
         parts = [_seats(spot) for spot in audit.spots]
     else:
         parts = [_spots(audit)]
-    return "\n\n".join([*parts, _mistakes(audit)])
+    return "\n\n".join([*_losses(audit), *parts, _mistakes(audit)])
+
+
+def _losses(audit: Audit) -> list[str]:
+    """The figures that a chart's author asks for, if there are any."""
+    rows = [("spot", "seat", "against the equilibrium", "against its best exploiter")]
+    for spot in audit.spots:
+        for seat in spot.seats:
+            if seat.loss_to_equilibrium is not None and seat.loss_to_exploiter is not None:
+                fair = _loss(seat.loss_to_equilibrium, seat.loss_to_equilibrium_margin, spot)
+                worst = _loss(seat.loss_to_exploiter, seat.loss_to_exploiter_margin, spot)
+                rows.append((_title(spot), seat.seat, fair, worst))
+    if all(cell.startswith("0.0 mbb") for row in rows[1:] for cell in row[2:]):
+        return []  # The chart is the equilibrium.
+    return [
+        f"What the chart loses, beside equilibrium play:\n{columns(rows, left=2)}\n"
+        "Below, each seat plays against the rest of the chart, and what was solved to meet it."
+    ]
+
+
+def _loss(loss: float, margin: float | None, spot: SpotAudit) -> str:
+    mbb = 1000 / spot.big_blind_worth
+    spread = f" ± {margin * mbb:.1f}" if margin else ""
+    return f"{loss * mbb:z.1f}{spread} mbb = {loss * mbb / 10:z.2f} bb/100"
 
 
 def _seats(spot: SpotAudit) -> str:

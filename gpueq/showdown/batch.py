@@ -1,6 +1,5 @@
 """`batch`: an equity job for each row of a file, into Parquet, resumable and in bounded memory."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -15,9 +14,8 @@ import pyarrow.parquet as pq
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.errors import InputError, warn
-from gpueq.files.headers import heading_key
+from gpueq.files.frames import TableSource
 from gpueq.files.parquet import Provenance, read_provenance
-from gpueq.files.reader import Table, open_table
 from gpueq.numbers import as_whole
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.manifest import INPUT_DIGEST
@@ -25,7 +23,8 @@ from gpueq.runs.outputs import FileRun
 from gpueq.runs.run import encode_shard
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
-from gpueq.showdown.job import MOST_PLAYERS, Job
+from gpueq.showdown.batch_input import PLAYERS, UnreadColumns, open_jobs
+from gpueq.showdown.job import Job
 from gpueq.showdown.packing import FIGURES, Jobs, Options, answer_all, have_ranges
 from gpueq.showdown.planner import DEFAULT_MARGIN, check_method, plan
 from gpueq.text import counted
@@ -35,8 +34,6 @@ CONVENTIONS = {
     "equity": "the mean share of the pot; win is how often all of it, and tie how often a share",
     "margin": "half-width of a 95% interval for the equity; 0 if exact",
 }
-MOST_ROWS = 1_000_000_000
-_PLAYERS = [f"player{n}" for n in range(1, MOST_PLAYERS + 1)]
 _RANGE_JOBS_A_SHARD = 128
 _ROWS_A_GROUP = 1 << 16
 _ROWS_TO_ESTIMATE_BY = 50
@@ -58,7 +55,7 @@ class Batch:
 
 
 def batch(
-    file: str | PathLike[str],
+    file: TableSource,
     output: str | PathLike[str],
     *,
     method: str = "auto",
@@ -72,39 +69,35 @@ def batch(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Batch:
-    """Answer each row of a CSV or Parquet file: `player1`, `player2`, ..., `board` and `dead`.
+    """Answer each row of a table: `player1`, `player2`, ..., `board` and `dead`.
 
+    `file` is a CSV or Parquet file, or a pandas, Polars or Arrow table.
     The output has the file's own columns, then `equity1`, `win1`, `tie1`, `margin1`, ..., `method`
     and `error`. A bad row gets an `error`, and the others are still answered.
     """
     options = Options(method, margin, as_whole(seed, "seed"), force)
     workers = Workers(backend, threads, devices, scheduler)
-    return BatchRun(Path(file), Path(output), options, workers, overwrite).run(progress)
+    return BatchRun(file, Path(output), options, workers, overwrite).run(progress)
 
 
 class BatchRun:
     def __init__(
-        self, file: Path, output: Path, options: Options, workers: Workers, overwrite: bool
+        self, file: TableSource, output: Path, options: Options, workers: Workers, overwrite: bool
     ) -> None:
         check_method(options.method, options.margin)
         self._options, self._workers, self._output = options, workers, output
-        self._table = _open(file)
-        self._players = [name for name in _PLAYERS if name in self._table.places]
-        if self._players != _PLAYERS[: len(self._players)]:
-            raise InputError(
-                f"{file.name} has {', '.join(self._players)}: number them without gaps"
-            )
+        self._table = open_jobs(file)
+        self._unread = UnreadColumns(self._table)
+        self._players = [name for name in PLAYERS if name in self._table.places]
         self._added = _added_columns(len(self._players))
         if taken := {name.strip().lower() for name in self._table.schema.names} & set(
             self._added.names
         ):
             raise InputError(
-                f"{file.name} has a column {min(taken)!r}, which batch adds: rename it"
+                f"{self._table.name} has a column {min(taken)!r}, which batch adds: rename it"
             )
-        with file.open("rb") as content:
-            digest = hashlib.file_digest(content, "sha256").hexdigest()
+        digest, self._input_bytes = self._table.fingerprint()
         self._request = {INPUT_DIGEST: digest} | asdict(options)
-        self._input_bytes = file.stat().st_size
         self._run = FileRun(output, KIND, self._request, overwrite)
         if output.suffix.lower() in _NOT_PARQUET and not output.exists():
             mend = output.with_suffix(".parquet").name
@@ -115,6 +108,7 @@ class BatchRun:
         self._run.check()
         costs = [0.0]
         for rows in self._table.batches(_ROWS_TO_ESTIMATE_BY):
+            self._unread.judge(rows.data)
             columns = map(rows.range_texts, ("board", "dead", *self._players))
             costs = [self._cost(*row) for row in zip(*columns, strict=True)]
             break
@@ -147,6 +141,7 @@ class BatchRun:
     def _shards(self, keys: list[str]) -> Iterator[Shard[bytes]]:
         """Adds each one's key to `keys`. A shard's cost is its rows."""
         for rows in self._table.batches():
+            self._unread.judge(rows.data)
             *players, boards, dead = map(rows.range_texts, (*self._players, "board", "dead"))
             slow = np.flatnonzero(have_ranges(Jobs(players, boards, dead)))
             cuts = slow[_RANGE_JOBS_A_SHARD::_RANGE_JOBS_A_SHARD].tolist()
@@ -199,17 +194,6 @@ class _RowWarnings:
             warn(f"row {row}{f' and {more:,} more' if more else ''}: {warning}")
         if self._others:
             warn(f"later rows have {counted(self._others, 'other warning')}")
-
-
-def _open(file: Path) -> Table:
-    optional = [*_PLAYERS[2:], "board", "dead"]
-    table = open_table(file, required=_PLAYERS[:2], optional=optional, carry_others=True)
-    if table.row_estimate > MOST_ROWS:
-        raise InputError(f"{file.name} has more than the limit of {MOST_ROWS:,} rows")
-    for heading in table.other_columns:
-        if "board" in table.places and heading_key(heading) in ("flop", "turn", "river"):
-            warn(f"{file.name}: the column {heading[:40]!r} is not read; only 'board' is dealt")
-    return table
 
 
 def _added_columns(players: int) -> pa.Schema:

@@ -23,7 +23,34 @@ def test_a_pack_passes_on_fresh_deals(cli, tmp_path):
             row["ev"], abs=2 * (row["ev_margin"] + seat["ev_margin"]) + 1e-12
         )
         assert (seat["ev"] == row["ev"]) == (row["players"] == 2)
-        assert seat["exploitability_low"] <= seat["exploitability"] <= 0.002
+        assert seat["exploitability"] <= 0.002
+
+
+def test_the_low_estimate_leaves_out_the_noise():
+    pack = gpueq.charts(3, 8, tolerance_mbb=2)
+    for seat in gpueq.audit(pack, deals=5_000).spots[0].seats:
+        assert seat.exploitability_low < seat.exploitability / 2
+        assert seat.loss_to_equilibrium is None
+
+
+def test_what_a_chart_loses_is_what_it_earns_less(cli, chart):
+    def small_blinds_ev(*locks):
+        return gpueq.charts(2, 10, locks=locks).summary["ev"][0].as_py()
+
+    equilibrium = gpueq.charts(2, 10)
+    calls = [row for row in equilibrium.strategy.to_pylist() if row["seat"] == "BB"]
+    calls = ",".join(f"{row['hand']}:{row['frequency']:.9f}" for row in calls)
+    file = chart('SB,,"22+,A2+"')
+    ours, theirs = gpueq.audit(file, stacks=[10, 10]).spots[0].seats
+    against_equilibrium = small_blinds_ev() - small_blinds_ev("SB:=22+,A2+", f"BB:SB={calls}")
+    assert ours.loss_to_equilibrium == pytest.approx(against_equilibrium, abs=1e-6)
+    assert ours.loss_to_exploiter == pytest.approx(
+        small_blinds_ev() - small_blinds_ev("SB:=22+,A2+")
+    )
+    assert 0.05 < ours.loss_to_equilibrium < ours.loss_to_exploiter < ours.exploitability
+    assert theirs.loss_to_equilibrium is None
+    printed = cli("audit", file, "--stacks", "10,10").out
+    assert f"{100 * ours.loss_to_equilibrium:.2f} bb/100" in printed
 
 
 def test_a_charts_exploitability_is_what_a_best_response_gains(chart):
@@ -48,6 +75,7 @@ def test_decisions_left_out_are_solved(cli, chart):
     assert audit["solved_decisions"] == 5
     assert button["exploitability"] == pytest.approx(button["exploitability_low"], rel=0.05)
     assert button["exploitability"] > 0.02
+    assert 0.02 < button["loss_to_equilibrium"] < button["loss_to_exploiter"] + 0.01
     assert all(seat["exploitability"] < 0.001 for seat in blinds)
     assert (audit["mistakes"][0]["seat"], audit["mistakes"][0]["hand"]) == ("BTN", "AKo")
 

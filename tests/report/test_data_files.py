@@ -7,7 +7,8 @@ import pytest
 
 import gpueq
 from gpueq.cards.notation import parse_range
-from gpueq.pushfold.audit.range_rows import read_chart
+from gpueq.pushfold.audit.gathering import Setting
+from gpueq.pushfold.audit.layouts import read_chart
 from gpueq.pushfold.packs.pack import spots_of
 from gpueq.report.export import export
 from tests.report.packs import NAMES, by_hand, edge, strategy, width
@@ -24,7 +25,7 @@ def test_ranges_read_back_as_the_packs_spots_and_frequencies(request, tmp_path, 
     folder = request.getfixturevalue(name)
     (path,) = export(folder, "ranges", tmp_path / "ranges.csv", style=style)
     with warnings.catch_warnings(action="error"):
-        charts = read_chart(path, (), {}).values()
+        charts = read_chart(path, Setting()).values()
     assert [str(chart) for chart in charts] == list(
         map(str, spots_of(gpueq.read_pack(folder)).values())
     )
@@ -69,7 +70,10 @@ def test_a_spreadsheet_finds_only_text(named, tmp_path):
         assert list(dict.fromkeys(row["name"] for row in csv_rows(path))) == guarded
     last = csv_rows(ranges)[-1]
     assert (last["stacks"], last["range"]) == ("[100, 100]", "'22:0.25")
-    assert [spot.name for spot in read_chart(ranges, (), {}).values()][::2] == [NAMES[0], "Bubble"]
+    assert [spot.name for spot in read_chart(ranges, Setting()).values()][::2] == [
+        NAMES[0],
+        "Bubble",
+    ]
 
 
 def test_csv_has_the_packs_rows(sampled, tmp_path):

@@ -1,6 +1,8 @@
 import csv
 import random
 
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -147,8 +149,36 @@ def test_many_different_warnings_are_counted(tmp_path):
 def test_streets_beside_the_board_are_not_dropped_in_silence(tmp_path):
     header = ["player1", "player2", "board", "Turn"]
     file = write(tmp_path / "jobs.csv", [["AA", "KK", "2c3c4d", "Kh"]], header)
-    with pytest.warns(gpueq.GpueqWarning, match="'Turn' is not read"):
+    with pytest.warns(gpueq.GpueqWarning, match="'Turn' holds cards.*is not read"):
         gpueq.batch(file, tmp_path / "out.parquet")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "name"), [("Community cards", "Th9d2c", "board"), ("p3", "77+", "player3")]
+)
+def test_a_column_under_another_name_is_not_left_out(tmp_path, cli, heading, cell, name):
+    file = write(tmp_path / "jobs.csv", [["AhKh", "QsQd", cell]], ["player1", "player2", heading])
+    assert cli("batch", file, "-o", "out.parquet").refused(repr(heading), f"rename it {name!r}")
+
+
+def test_unread_columns_are_judged_by_their_cells():
+    late = [None] * 9_000 + ["10h 9d 2c"]
+    plain = {"id": "23", "share": "15%", "who": "Ada", "street": "all", "p3": "0.5"}
+    cells = plain | {"player1": "AhKh", "player2": "QsQd", "board": "2c3c4d5d9s"}
+    jobs = pa.table({name: [cell] * len(late) for name, cell in cells.items()} | {"table": late})
+    with pytest.warns(gpueq.GpueqWarning, match="'table' holds cards") as caught:
+        gpueq.batch(jobs, "out.parquet")
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_jobs_come_from_any_table(frame):
+    jobs = {"id": [7], "player1": ["AhKh"], "player2": ["QsQd"], "board": [["Th", "9d", "2c"]]}
+    for _ in range(2):
+        (row,) = pq.read_table(gpueq.batch(frame(jobs), "out.parquet").output).to_pylist()
+    assert (row["id"], row["equity1"]) == (7, pytest.approx(0.2778, abs=5e-5))
+    with pytest.raises(gpueq.InputError, match="another input"):
+        gpueq.batch(frame(jobs | {"id": [8]}), "out.parquet")
 
 
 def test_parquet_is_not_written_under_a_spreadsheets_name(tmp_path, cli):

@@ -1,11 +1,11 @@
 """The audit: what each seat of a chart earns, and what it could gain, on fresh deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from gpueq.backends.contract import DEFAULT_SEED, Backend
 from gpueq.cards.combos import CLASS_NAMES
 from gpueq.errors import InputError
 from gpueq.files.frames import TableSource
-from gpueq.lists import Numbers, read_list
+from gpueq.lists import Numbers, Series, as_items
 from gpueq.numbers import as_whole
-from gpueq.pushfold.audit.range_rows import read_chart
+from gpueq.pushfold.audit.gathering import Setting
+from gpueq.pushfold.audit.layouts import read_chart
+from gpueq.pushfold.audit.losses import seats_losses
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.request import read_rules, takes_rules
 from gpueq.pushfold.game.rules import Rules
@@ -45,6 +47,12 @@ class SeatAudit:
     exploitability_low: float
     # With `pure`: how much the rounding adds to the exploitability, on the same deals.
     rounding_cost: float | None
+    # What the seat's chart gives up from its EV in the equilibrium: against seats that keep to the
+    # equilibrium, and against seats that know the chart. None where the chart says nothing.
+    loss_to_equilibrium: float | None = None
+    loss_to_equilibrium_margin: float | None = None
+    loss_to_exploiter: float | None = None
+    loss_to_exploiter_margin: float | None = None
 
 
 @dataclass(frozen=True)
@@ -82,8 +90,14 @@ def audit(
     chart: Pack | TableSource,
     *,
     stacks: Numbers = (),
+    players: int | None = None,
+    stack: Series | None = None,
+    seat: str | None = None,
+    facing: str | Sequence[str] | None = None,
+    grid: str | None = None,
     spots: int | str | Sequence[int | str] | None = None,
     pure: bool = False,
+    losses: bool | None = None,
     deals: int | None = None,
     seed: int = DEFAULT_SEED,
     backend: str = "auto",
@@ -91,19 +105,22 @@ def audit(
     progress: bool = False,
     **rules: Unpack[Rules],
 ) -> Audit:
-    """Audit a pack, a pack's folder, or a table with the columns `seat`, `facing` and `range`.
+    """Audit a pack, a pack's folder, or a chart in a file or a data frame.
 
-    A table's spot comes from `stacks` and the rules, and decisions that it leaves out are
-    solved. `spots` picks spots by number or name. `pure` rounds mixed hands first. `deals`
-    defaults to twice what a spot was solved on.
+    What a chart does not say comes from the keywords: its spot from `stacks`, or from `players`
+    and one `stack` or several, and from the rules; its decision from `seat` and `facing`; and from
+    `grid`, whether 13 by 13 numbers are `depths` or `frequencies`. Decisions that it leaves out
+    are solved. `spots` picks spots by number or name. `pure` rounds mixed hands first. `deals`
+    defaults to twice what a spot was solved on. `losses` takes a solve for each seat, so by
+    default it is off for a pack's spots of three seats or more.
     """
-    stacks, seed = read_list(stacks, "stacks"), as_whole(seed, "seed")
     if deals is not None and (deals := as_whole(deals, "deals")) < _FEWEST_DEALS:
         raise InputError(f"an audit needs {_FEWEST_DEALS:,} deals or more, not {deals}")
-    given = read_rules(rules)
+    seed, setting = as_whole(seed, "seed"), Setting.of(stacks, players, stack, seat, facing, grid)
+    setting = replace(setting, rules=read_rules(rules))
     pack, solved_on = None, {}
     if isinstance(chart, Pack) or (isinstance(chart, str | PathLike) and Path(chart).is_dir()):
-        if stacks or given:
+        if setting != Setting():
             raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
         pack = chart if isinstance(chart, Pack) else read_pack(chart)
         numbered = spots_of(pack)
@@ -111,25 +128,33 @@ def audit(
             zip(*pack.summary.select(["spot", "deals"]).to_pydict().values(), strict=True)
         )
     else:
-        numbered = read_chart(chart, stacks, given)
+        numbered = read_chart(chart, setting)
 
-    wanted = [] if spots is None else np.ravel(np.array(spots, object)).tolist()
+    wanted = as_items(spots, "spots")
     chosen = {n: numbered[n] for each in wanted for n in spots_called(numbered, each)} or numbered
-    sizes = {n: deals or 2 * max(FIRST_DEALS, solved_on.get(n, 0)) for n in chosen}
-    costs = {
-        n: solving_cost(spot, sizes[n]) * (spot.players > 2) + 0.01 for n, spot in chosen.items()
-    }
+    jobs = [
+        _Job(
+            number,
+            spot,
+            pure,
+            (pack is None or spot.players == 2) if losses is None else losses,
+            deals or 2 * max(FIRST_DEALS, solved_on.get(number, 0)),
+            seed,
+        )
+        for number, spot in chosen.items()
+    ]
     shards = (
         Shard(
-            str(n),
-            partial(_audit, n, spot, by_node(pack, n) if pack else None, pure, sizes[n], seed),
-            costs[n],
+            str(job.number),
+            partial(_audit, job, by_node(pack, job.number) if pack else None),
+            job.cost,
         )
-        for n, spot in chosen.items()
+        for job in jobs
     )
+    cost = sum(job.cost for job in jobs)
     audits: dict[str, SpotAudit] = {}
     label = "auditing" if progress else None
-    run_shards(shards, audits.__setitem__, Workers(backend, threads), label, sum(costs.values()))
+    run_shards(shards, audits.__setitem__, Workers(backend, threads), label, cost)
     return Audit(tuple(audits[str(number)] for number in chosen))
 
 
@@ -138,17 +163,28 @@ def rounded(frequency: Floats) -> Floats:
     return (frequency >= 0.5).astype(np.float64)
 
 
-def _audit(
-    number: int,
-    spot: Spot,
-    strategy: Floats | None,
-    pure: bool,
-    deals: int,
-    seed: int,
-    backend: Backend,
-) -> SpotAudit:
+class _Job(NamedTuple):
+    number: int
+    spot: Spot
+    pure: bool
+    losses: bool
+    deals: int
+    seed: int
+
+    @property
+    def cost(self) -> float:
+        if self.spot.players == 2:
+            return 0.01
+        solves = 1 + len({lock.seat for lock in self.spot.locks} or self.spot.seats)
+        return solving_cost(self.spot, self.deals) * (1 + solves if self.losses else 1)
+
+
+def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:
+    """`strategy` is a pack's. Without one, the chart is the spot's locks."""
+    number, spot, pure, _, deals, seed = job
     decisions = Decisions.of(spot)
-    left_out = int(decisions.free.sum()) if strategy is None else 0
+    charted = decisions.decides & ~decisions.free if strategy is None else decisions.decides
+    left_out = int((decisions.decides & ~charted).sum())
     if strategy is None:
         strategy = decisions.strategy(0.0)
     if left_out:
@@ -159,9 +195,14 @@ def _audit(
     high, low = solution.exploitability(decisions.decides)
     rise = high - as_given.exploitability(decisions.decides)[0]
     figures = np.array([solution.ev, solution.ev_margin, high, low, rise]).T + 0.0
+    losses = {}
+    if job.losses:
+        losses = seats_losses(spot, solution.frequency, charted, deals, seed, backend)
     seats = [
-        SeatAudit(seat, ev, margin, most, least, cost if pure else None)
-        for seat, (ev, margin, most, least, cost) in zip(spot.seats, figures.tolist(), strict=True)
+        SeatAudit(
+            spot.seats[n], ev, margin, most, least, cost if pure else None, *losses.get(n, ())
+        )
+        for n, (ev, margin, most, least, cost) in enumerate(figures.tolist())
     ]
     about = number, spot.name, str(spot), spot.big_blind_worth, solution.method, backend.name
     return SpotAudit(

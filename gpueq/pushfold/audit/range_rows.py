@@ -1,63 +1,95 @@
 """A chart as a table with a row for each decision, and its range as text."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
 
-from gpueq.errors import InputError
+from gpueq.cards.notation import parse_range
+from gpueq.errors import InputError, warn
 from gpueq.files.frames import TableSource
-from gpueq.files.reader import Row, open_table
-from gpueq.pushfold.game.decisions import Decisions
-from gpueq.pushfold.game.locks import lock_for, read_frequencies, with_locks
+from gpueq.files.reader import Row, Table, open_table
+from gpueq.numbers import as_whole
+from gpueq.pushfold.audit.gathering import GIVE_ITS_SPOT, Gathering, Setting
 from gpueq.pushfold.game.request import make_spot, overruled
-from gpueq.pushfold.game.seats import parse_seat
-from gpueq.pushfold.game.spot import Lock, Spot
+from gpueq.pushfold.game.seats import parse_seat, seat_names
+from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.spots_file import SPOT_COLUMNS, SpotRows
+from gpueq.text import counted
 
 MOST_CHART_ROWS = 1_000_000
 # An export describes its rows with these too. They follow from the other columns.
 _DESCRIBING = ("spot", "players", "stack_bb", "width", "reach")
 
 
-def read_chart(
-    path: TableSource, stacks: Sequence[float], rules: dict[str, Any]
-) -> dict[int, Spot]:
-    """Spots by number, with the file's ranges as their locks. Its cells overrule `rules`."""
-    optional = ("stacks", *SPOT_COLUMNS, *_DESCRIBING)
-    table = open_table(path, required=["seat", "facing", "range"], optional=optional)
-    if "stacks" in table.places and stacks:
-        raise InputError(f"{table.name} has a stacks column, so leave out the stacks option")
-    if "stacks" not in table.places and not stacks:
-        raise InputError(
-            f"{table.name} has no stacks column, so give its spot: "
-            "--players 6 --stack 10, or --stacks 10,20,15"
-        )
-    if stacks:
-        make_spot(stacks, overruled(rules, {}))  # A bad option is no fault of the first row.
-    reader = SpotRows(path, rules)
-    charts: dict[tuple[str, Spot], tuple[Decisions, list[Lock]]] = {}
+def read_range_rows(source: TableSource, setting: Setting) -> dict[int, Spot]:
+    optional = ("seat", "facing", "stacks", *SPOT_COLUMNS, *_DESCRIBING)
+    table = open_table(source, required=["range"], optional=optional)
+    check_columns(table, setting)
+    reader, chart, averaged = SpotRows(source, setting.rules), Gathering(table.name), []
     for row in table.rows(most=MOST_CHART_ROWS):
         with row.blamed():
-            spot = reader.spot(row, stacks)
-            if stacks:
-                _check_description(row, spot)
-            key = row.text("spot"), spot
-            if key not in charts:
-                charts[key] = Decisions.of(spot), []
-            decisions, locks = charts[key]
-            frequencies = read_frequencies(row.range_text("range"))
-            locks.append(lock_for(decisions, row.text("seat"), row.text("facing"), frequencies))
-    spots = [with_locks(decisions.spot, locks) for decisions, locks in charts.values()]
+            if not (text := row.range_text("range")):
+                raise InputError("the range is empty: write none to fold every hand")
+            hands = parse_range(text)
+            if not hands.is_suit_symmetric:
+                averaged.append(row.row_number)
+            for stacks in setting.tables or [_equal_stacks(row, setting)]:
+                spot = reader.spot(row, stacks)
+                seat, facing = decision_of(row, spot, setting)
+                if stacks:
+                    check_description(row, spot, seat)
+                chart.add(spot, seat, facing, hands.class_frequencies, row.text("spot"))
     reader.warn_of_unused()
-    own = [int(label) for label, _ in charts if label.isdecimal() and len(label) < 10]
-    numbers = own if len(set(own)) == len(spots) else range(1, len(spots) + 1)
-    return dict(zip(numbers, spots, strict=True))
+    if averaged:
+        more = f" and {counted(len(averaged) - 1, 'other')}" if averaged[1:] else ""
+        warn(
+            f"{table.name}, row {averaged[0]}{more}: the range singles out suits, "
+            "so each class is played as often as its combos are on average"
+        )
+    return chart.spots()
 
 
-def _check_description(row: Row, spot: Spot) -> None:
+def check_columns(table: Table, setting: Setting) -> None:
+    """The stacks and the decision each come from the table or from the options, and not both."""
+    given = {"stacks": setting.tables or None, "seat": setting.seat, "facing": setting.facing}
+    for name, option in given.items():
+        if name in table.places and option is not None:
+            raise InputError(f"{table.name} has a {name} column, so leave out the {name} option")
+    if "seat" in table.places and "facing" not in table.places and setting.facing is None:
+        raise InputError(f"{table.name} has no column 'facing': add one, or give --facing none")
+    has_depths = "stack_bb" in table.places and (setting.players or "players" in table.places)
+    if not ("stacks" in table.places or setting.tables or has_depths):
+        raise InputError(f"{table.name} has no stacks column, so {GIVE_ITS_SPOT}")
+    for stacks in setting.tables:
+        make_spot(stacks, overruled(setting.rules, {}))  # A bad option is no fault of a row.
+
+
+def decision_of(row: Row, spot: Spot, setting: Setting) -> tuple[str, str]:
+    if "seat" in row.cells:
+        return row.text("seat"), setting.facing or row.text("facing")
+    if "facing" in row.cells and setting.seat:
+        return setting.seat, row.text("facing")
+    return setting.decision(spot, "it")
+
+
+def players_of(row: Row, setting: Setting) -> int:
+    players = as_whole(row.number("players") or setting.players, "players")
+    if setting.players not in (None, players):
+        raise InputError(f"players is {players} here, and the options give {setting.players}")
+    return len(seat_names(players))
+
+
+def check_description(row: Row, spot: Spot, seat: str) -> None:
     """A chart that says what it was made for is not audited as another spot's."""
     if (players := row.number("players")) not in (None, spot.players):
         raise InputError(f"players is {players:g} here, and the options give {spot}")
-    stack = spot.stacks[parse_seat(row.text("seat"), spot.players)]
+    stack = spot.stacks[parse_seat(seat, spot.players)]
     if (own := row.number("stack_bb")) is not None and not math.isclose(own, stack, rel_tol=1e-5):
         raise InputError(f"stack_bb is {own:g} here, and the options give {spot}")
+
+
+def _equal_stacks(row: Row, setting: Setting) -> tuple[float, ...]:
+    """Every seat has the row's `stack_bb`, unless a column has each seat's own."""
+    if "stacks" in row.cells:
+        return ()
+    if (stack := row.number("stack_bb")) is None:
+        raise InputError("stack_bb is empty")
+    return (stack,) * players_of(row, setting)

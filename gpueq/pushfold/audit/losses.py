@@ -1,0 +1,64 @@
+"""What a seat gives up by following a chart: against the equilibrium, and against an exploiter.
+
+Both count from what the seat earns in the equilibrium. The exploiter is the other seats, solved
+again in the knowledge of this seat's chart. Heads-up that is the opponent's best response.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gpueq.arrays import Bools, Floats
+from gpueq.backends.contract import Backend
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.spot import Lock, Spot
+from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.solution import Solution
+
+
+class Losses(NamedTuple):
+    """Per hand dealt, in the EVs' unit."""
+
+    to_equilibrium: float
+    to_equilibrium_margin: float
+    to_exploiter: float
+    to_exploiter_margin: float
+
+
+def seats_losses(
+    spot: Spot, chart: Floats, charted: Bools, deals: int, seed: int, backend: Backend
+) -> dict[int, Losses]:
+    """For each seat that the chart [nodes, 169] speaks for. `charted` marks its nodes."""
+
+    def solved_with(locks: list[Lock]) -> Solution:
+        locked = replace(spot, locks=tuple(sorted(locks)))
+        (solution,) = solve_spots([locked], SolverOptions(seed=seed), backend)
+        return measure_chart(locked, solution.frequency, deals, seed, backend)
+
+    equilibrium = solved_with([])
+    decisions = equilibrium.decisions
+    # A seat acts once, so its play changes neither how often it decides nor what an action pays.
+    moved = np.where(charted[:, None], equilibrium.frequency - chart, 0) * equilibrium.chance
+    edge = np.nan_to_num(equilibrium.ev_all_in - equilibrium.ev_fold)
+    lost = decisions.by_seat((moved * edge).sum(axis=1))
+    # Hands share their deals, so their errors may all lean one way.
+    margin = decisions.by_seat((np.abs(moved) * np.nan_to_num(equilibrium.margin)).sum(axis=1))
+    losses = {}
+    for seat in np.unique(decisions.seat[charted]).tolist():
+        nodes = np.flatnonzero(charted & (decisions.seat == seat)).tolist()
+        exploited = solved_with([_lock(decisions, node, chart[node]) for node in nodes])
+        losses[seat] = Losses(
+            float(lost[seat]) + 0.0,
+            float(margin[seat]),
+            float(equilibrium.ev[seat] - exploited.ev[seat]) + 0.0,
+            float(np.hypot(equilibrium.ev_margin[seat], exploited.ev_margin[seat])),
+        )
+    return losses
+
+
+def _lock(decisions: Decisions, node: int, frequencies: Floats) -> Lock:
+    seat, mask = int(decisions.seat[node]), int(decisions.facing[node])
+    facing = tuple(other for other in range(seat) if mask >> other & 1)
+    return Lock(seat, facing, tuple(frequencies.tolist()))
