@@ -10,6 +10,7 @@ from gpueq.cards.combos import CLASSES
 from gpueq.cards.deck import CARD_NAMES, cards_text, parse_cards
 from gpueq.cards.notation import parse_range
 from gpueq.errors import InputError
+from gpueq.tables.index import pieces
 
 # The card that two ASCII characters name, or -1.
 _CARD = np.full(128 * 128, -1, np.int8)
@@ -33,10 +34,11 @@ def card_array(cards: ArrayLike, count: int, what: str) -> Ints:
             f"give each {what} as text, or as a row of {count} card numbers, "
             f"not as {array.dtype.name} of shape {array.shape}"
         )
+    array = np.asfortranarray(array.reshape(-1, count))  # NumPy is slow along such short rows.
     if array.min() < 0 or array.max() > 51:
         wrong = array[(array < 0) | (array > 51)][0]
         raise InputError(f"cards are numbered 0 to 51, and a {what} has {wrong}")
-    return array.astype(np.int8).reshape(-1, count)
+    return array.astype(np.int8)
 
 
 def board_size(boards: ArrayLike) -> int:
@@ -106,8 +108,9 @@ def _from_text(texts: np.ndarray, count: int, what: str) -> Ints:
     letters = texts.view(np.uint32).reshape(len(texts), -1)
     cards = np.full((len(texts), count), -1, np.int8)
     if letters.shape[1] >= 2 * count:
-        plain = np.minimum(letters[:, : 2 * count], 127).astype(np.uint16)
-        cards = _CARD.take(plain[:, ::2] * 128 + plain[:, 1::2])
+        for some in pieces(len(texts)):
+            plain = np.minimum(letters[some, : 2 * count], np.uint32(127))
+            cards[some] = _CARD.take(plain[:, ::2] * 128 + plain[:, 1::2])
         cards[letters[:, 2 * count :].any(axis=1)] = -1
     # Any other spelling, such as `10h 9h`, goes through the full parser.
     for row in np.unique(np.flatnonzero(cards < 0) // count):

@@ -19,11 +19,12 @@ from gpueq.cards.deck import ALL_RANKS, CARD_NAMES, DECK
 from gpueq.cards.symmetry import COMBO_IMAGE, RELABELLINGS, canonical, distinct_boards, subsets
 
 BOARD_CARDS = {"flop": 3, "turn": 4, "river": 5}
-WORDS = -(-COMBOS // 64)  # in a set of combos, held a bit each
+WORDS = -(-COMBOS // 32)  # in a set of combos, held a bit each
+BITS, ROWS_BEFORE = range(2)
 # Deals located at a time: few enough that the steps between stay in the processor's cache.
 PIECE = 1 << 15
 _CHOOSE = np.array([[comb(card, n) for card in range(52)] for n in range(1, 6)], np.int32)
-_BELOW = np.array([(1 << bit) - 1 for bit in range(64)], np.uint64)
+_BELOW = np.array([(1 << bit) - 1 for bit in range(32)], np.uint32)
 
 
 class StreetIndex:
@@ -37,17 +38,22 @@ class StreetIndex:
         self.lowest_combo, self.combo_weights = _combo_swaps()
 
         lowest = _pack(self.lowest_combo == np.arange(COMBOS))
-        self._with_rows = lowest[self.symmetry]  # [boards, WORDS]
+        with_rows = lowest[self.symmetry]  # [boards, WORDS]
         holding = _pack((np.arange(52)[:, None, None] == COMBO_CARDS).any(axis=2))
         for cards in self.cards.T:
-            self._with_rows &= ~holding[cards]
-        counts = np.bitwise_count(self._with_rows).ravel()
-        self._rows_before = np.concatenate([[0], counts], dtype=np.int32).cumsum(dtype=np.int32)
-        self.first_rows = self._rows_before[::WORDS]  # [boards + 1]
+            with_rows &= ~holding[cards]
+        counts = np.bitwise_count(with_rows).ravel()
+        # Each word's bits lie beside the count of all the rows before it, so that a look-up waits
+        # for memory once.
+        self._words = np.zeros((len(counts), 2), np.uint32)
+        self._words[:, BITS] = with_rows.ravel()
+        self._words[1:, ROWS_BEFORE] = counts[:-1].cumsum(dtype=np.uint32)
+        first_rows = np.append(self._words[::WORDS, ROWS_BEFORE], counts.sum())
+        self.first_rows = first_rows.astype(np.int32)  # [boards + 1]
 
     def has_row(self, boards: slice) -> Bools:
         """[boards, 1326]: the combos that have a row on each of these boards."""
-        words = self._with_rows[boards].view(np.uint8)
+        words = self._words[:, BITS].reshape(-1, WORDS)[boards].copy().view(np.uint8)
         return np.unpackbits(words, axis=1, count=COMBOS, bitorder="little").view(bool)
 
     def locate(self, hands: Ints, boards: Ints) -> tuple[Ints, Ints, Ints]:
@@ -55,29 +61,34 @@ class StreetIndex:
         cards = list(boards.T)
         for a, b in combinations(range(len(cards)), 2):
             cards[a], cards[b] = np.minimum(cards[a], cards[b]), np.maximum(cards[a], cards[b])
-        place: Ints = np.add.reduce([_CHOOSE[n].take(card) for n, card in enumerate(cards)])
+        place = _CHOOSE[0].take(cards[0])
+        for n in range(1, len(cards)):
+            place += _CHOOSE[n].take(cards[n])
         found = self._real_boards.take(place)
-        board, relabelling = found >> 5, found & 31
+        board, symmetry, relabelling = found >> 8, found >> 5 & 7, found & 31
 
         combo = COMBO_INDEX.take(hands[:, 0].astype(np.intp) * 52 + hands[:, 1])
         combo = COMBO_IMAGE.take(relabelling * COMBOS + combo)
-        combo = self.lowest_combo.take(self.symmetry.take(board) * COMBOS + combo)
+        combo = self.lowest_combo.take(symmetry * COMBOS + combo)
 
-        word = board * WORDS + (combo >> 6)
-        below = self._with_rows.take(word) & _BELOW.take(combo & 63)
-        return self._rows_before.take(word) + np.bitwise_count(below), board, combo
+        bits, rows_before = self._words.take(board * WORDS + (combo >> 5), axis=0).T
+        return rows_before + np.bitwise_count(bits & _BELOW.take(combo & 31)), board, combo
 
     def find(self, rows: Ints) -> tuple[Ints, Ints]:
         """The board and the combo of each row."""
-        word = np.searchsorted(self._rows_before, rows, "right") - 1
-        bits, to_pass = self._with_rows.take(word), rows - self._rows_before.take(word)
-        # The row's combo is the highest bit that has no more than `to_pass` rows below it.
-        bit = np.zeros(len(rows), np.intp)
+        board = np.searchsorted(self.first_rows, rows, "right") - 1
+        # Two searches by halves: for the last word, and then the last bit, that starts by the row.
+        word = np.zeros(len(rows), np.intp)
         for stride in (32, 16, 8, 4, 2, 1):
-            below = np.bitwise_count(bits & _BELOW.take(bit + stride))
-            bit += np.where(below <= to_pass, stride, 0)
-        board, word = np.divmod(word, WORDS)
-        return board, 64 * word + bit
+            further = np.minimum(word + stride, WORDS - 1)
+            before = self._words.take(board * WORDS + further, axis=0)[:, ROWS_BEFORE]
+            word = np.where(before <= rows, further, word)
+        bits, rows_before = self._words.take(board * WORDS + word, axis=0).T
+        bit = np.zeros(len(rows), np.intp)
+        for stride in (16, 8, 4, 2, 1):
+            before = rows_before + np.bitwise_count(bits & _BELOW.take(bit + stride))
+            bit = np.where(before <= rows, bit + stride, bit)
+        return board, 32 * word + bit
 
     def weights(self, board: Ints, combo: Ints) -> Ints:
         """How many real deals a row stands for."""
@@ -87,7 +98,8 @@ class StreetIndex:
 
     @cached_property
     def _real_boards(self) -> Ints:
-        """For every real board, ascending: 32 * its distinct board + the relabelling to it."""
+        """For every real board, ascending: its distinct board, that board's symmetry in three
+        bits, and the relabelling to it in five."""
         real = subsets(DECK, self.board_cards)
         suits = _suits(real)
         # A suit goes to its place in the order of the rank masks: here, a digit in base 4.
@@ -97,7 +109,7 @@ class StreetIndex:
         relabelling = np.zeros(4**4, np.int32)
         relabelling[RELABELLINGS @ 4 ** np.arange(4)] = np.arange(24)
         board = np.searchsorted(self.boards, canonical(real)).astype(np.int32)
-        found: Ints = 32 * board + relabelling[digits]
+        found: Ints = board << 8 | self.symmetry.astype(np.int32)[board] << 5 | relabelling[digits]
         return found
 
 
@@ -153,6 +165,6 @@ def _combo_swaps() -> tuple[Ints, Ints]:
 
 
 def _pack(combos: Bools) -> Ints:
-    """[sets, 1326] to uint64 [sets, WORDS]."""
-    padded = np.pad(combos, ((0, 0), (0, 64 * WORDS - COMBOS)))
-    return np.packbits(padded, axis=1, bitorder="little").view(np.uint64)
+    """[sets, 1326] to uint32 [sets, WORDS]."""
+    padded = np.pad(combos, ((0, 0), (0, 32 * WORDS - COMBOS)))
+    return np.packbits(padded, axis=1, bitorder="little").view(np.uint32)

@@ -25,7 +25,7 @@ _SIXTHS = np.where(PLACES == 1, 6 // (PLACES == 1).sum(axis=1, keepdims=True), 0
 PART_ROWS = 8000  # about half a second's work, which is little to lose
 # Measured on the whole table.
 SECONDS_A_ROW = 60e-6
-BYTES_A_ROW = 70
+BYTES_A_ROW = 61
 
 
 def plan(request: TableRequest) -> list[Part]:
