@@ -23,7 +23,8 @@ _LINE = re.compile(
     rf"(?P<places>{_PLACES.pattern})\s*(?:[-\u2013\u2014=]\s*(?=[$€£])|[\s,;:|])(?P<prize>.*)",
     re.IGNORECASE,
 )
-_CURRENCY = re.compile(r"(?:[A-Z]{1,2})?[$€£¥₹₩₽]|(?<![A-Z])(?:USD|EUR|GBP|CAD|AUD)\b")
+_SIGN = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CAD|AUD)"
+_CURRENCY = re.compile(rf"^{_SIGN}|{_SIGN}$")
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
@@ -94,8 +95,8 @@ def _rows(path: Path, text: str) -> list[tuple[int, str, str, str]]:
 def _places(text: str) -> tuple[int, int]:
     if not (places := _PLACES.fullmatch(text)):
         raise InputError(
-            f"{text[:40]!r} is not a place such as 4, 4th or 4-6; "
-            "if a spreadsheet made a date of it, write 4th-6th"
+            f"{text[:40]!r} is not a place such as 4, 4-6 or, where a spreadsheet would make a "
+            "date of that, 4th-6th"
         )
     first, last = (int(place.replace(",", "")) for place in (places[1], places[2] or places[1]))
     if not 1 <= first <= last:
@@ -171,7 +172,7 @@ def _structures(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _bounty_cash(structure: dict[str, Any], file: str) -> float | None:
-    kind = str(structure.get("bountyType"))
+    kind = str(structure.get("bountyType")).strip()
     if kind.upper() == "PKO":
         share = as_number(structure.get("progressiveFactor", 0.5), f"{file}: progressiveFactor")
         if not 0 <= share <= 1:
