@@ -17,6 +17,7 @@ PARTS = {
     "referee": "Three-handed charts, measured exactly",
     "hand_index": "From cards to rows and back",
     "kernels": "CUDA kernels",
+    "host": "The host's share of a GPU's work",
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

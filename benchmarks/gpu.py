@@ -1,111 +1,127 @@
-"""On a GPU: every kernel against the CPU's answers, then timed. `python -m benchmarks.gpu`."""
+"""On a GPU: every kernel against the CPU's answers, the aims for an H100, and NVIDIA's sanitizers.
+
+It runs from a plain checkout, with no network. Jobs run in a process that is replaced when one
+fails or hangs, since a CUDA error spoils the rest of a process's work. The page is saved again
+after every result, and the whole run ends within its minutes.
+"""
 
 import argparse
-import tempfile
-from collections.abc import Callable, Iterator
+import multiprocessing
+import sys
+import time
+import traceback
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-import gpueq
-from benchmarks.measuring import RESULTS, A, B, page, seconds, short, table, verdict
-from gpueq.backends.board_kinds import HAND_KIND
-from gpueq.backends.choice import choose_backend
-from gpueq.backends.contract import Backend, Matchups, Runouts, Sweep
-from gpueq.cards.notation import parse_range
-from gpueq.cards.symmetry import distinct_boards
-from gpueq.showdown.exact import joint_deals
-from gpueq.showdown.job import Job
-from tests.backends import jobs
+from benchmarks.gpu_jobs import JOBS, Job, Result
+from benchmarks.measuring import RESULTS, page, table
+from gpueq.files.atomic import atomic_write
 from tests.gpu.double import emulated_gpu
 
-Run = Callable[[Backend], Any]
+MINUTES = 7.5  # which leaves half a minute of eight for starting and stopping
+JOB_SECONDS = 100  # so that a job that hangs leaves time for most of the others
+EMULATOR_BUILDS = RESULTS.parent / ".pytest_cache" / "d" / "emulator"  # shared with the tests
+FAILED = "**failed**"
 
 
-def runs(scale: float) -> Iterator[tuple[str, Run, str, Callable[[Any], int]]]:
-    """Each kernel, a run of it, the unit of its work, and how much work an answer stands for."""
+class Worker:
+    """A process that runs one job at a time, and sends each result as it comes."""
 
-    def sized(full: int) -> int:
-        return max(2, int(full * scale))
+    def __init__(self, emulate: bool) -> None:
+        processes = multiprocessing.get_context("spawn")
+        self._pipe, far_end = processes.Pipe()
+        self._process = processes.Process(target=_serve, args=(far_end, emulate), daemon=True)
+        self._process.start()
+        far_end.close()
 
-    job = Job.parse([A, B], "Ks7h2d")
-    hands = next(joint_deals(job, 1 << 20))[: sized(100_000)]
-    parts = Matchups(HAND_KIND[0][hands], np.zeros(len(hands), int))
-    yield "matchups", lambda on: on.matchups(parts), "parts", len
-    flops = Runouts(hands, np.full(len(hands), job.board), np.zeros(len(hands), int))
-    yield "runouts", lambda on: on.runouts(flops), "showdowns", lambda found: 990 * len(found)
-    boards = distinct_boards(5)[0][None, : sized(134_459)]
-    sweep = Sweep(boards, np.arange(1326), parse_range("random").whole_weights, categories=True)
-    yield "sweep", lambda on: on.sweep(sweep), "boards", lambda _: boards.size
-    nine = replace(jobs.sample(["random"] * 9, items=sized(50_000), deals=128), by_hand=False)
-    yield "sample", lambda on: on.sample(nine).showdowns, "nine-player showdowns", np.sum
-    yield "sample", lambda on: on.sample(nine).tallies, "items, with their tallies", len
-    playout = jobs.playout(9, False, sized(4_000_000))
-    yield "playout", lambda on: on.playout(playout), "nine-handed deals", lambda _: playout.deals
-    drawn = jobs.top_up([A, B, "TT+", None, *["random"] * 5], 3, 0b111, 400)
-    rows = np.zeros(sized(4000), int)
-    columns = {name: getattr(drawn, name)[rows] for name in ("nodes", "order", "dealt_from")}
-    drawn = replace(drawn, keys=np.arange(len(rows), dtype=np.uint64), **columns)
-    yield "top_up", lambda on: on.top_up(drawn), "nine-handed deals", lambda found: 400 * len(found)
+    def results(self, job: Job, seconds: float) -> Iterator[Result]:
+        """Raises ChildProcessError if the job fails, or is still running after `seconds`."""
+        end = time.monotonic() + seconds
+        try:
+            self._pipe.send((job, seconds))
+            while self._pipe.poll(max(0, end - time.monotonic())):
+                message = self._pipe.recv()
+                if message is None:
+                    return
+                if isinstance(message, str):
+                    raise ChildProcessError(message)
+                yield message
+        except (EOFError, ConnectionError):
+            self._process.join()
+            raise ChildProcessError(f"it ended with status {self._process.exitcode}") from None
+        raise ChildProcessError(f"it was still running after {seconds:.0f} s")
 
-    def train(on: Backend) -> np.ndarray:
-        game, state, key, rounds = jobs.training(6, sized(100_000))
-        on.train(game, state, key, rounds)
-        return state.regrets
-
-    yield "regrets", train, "rounds of training", lambda _: 3
+    def close(self) -> None:
+        self._process.kill()
 
 
-def report(emulated: bool) -> list[str]:
-    gpu, cpu, rows = choose_backend("cuda"), choose_backend("numba"), []
-    for kernel, run, unit, work in runs(2e-5 if emulated else 1):
-        expected, found = run(cpu), run(gpu)
-        if kernel == "top_up":
-            np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-3)
-        else:
-            np.testing.assert_array_equal(found, expected, err_msg=kernel)
-        on_gpu, on_cpu = (seconds(partial(run, on), 1 if emulated else 3) for on in (gpu, cpu))
-        rows.append([kernel, f"{work(found) / on_gpu:.3g} {unit}", f"{on_cpu / on_gpu:.3g}x"])
+def _serve(pipe: Connection, emulate: bool) -> None:
+    with emulated_gpu(EMULATOR_BUILDS) if emulate else nullcontext():
+        while True:
+            job, seconds = pipe.recv()
+            try:
+                for result in job(emulate, seconds):
+                    pipe.send(result)
+            except Exception as error:
+                traceback.print_exc()
+                pipe.send(" ".join(f"{type(error).__name__}: {error}".split())[:400])
+            else:
+                pipe.send(None)
 
-    request = (
-        {"players": [2, 3], "stacks": 8, "max_deals": 1000, "tolerance_mbb": 999}
-        if emulated
-        else {}
-    )
-    gpueq.charts(
-        2, 8, backend="numba"
-    )  # The matchup table, which the emulator would take long over.
-    packs = []
-    taken = seconds(
-        lambda: packs.append(gpueq.charts(**request, backend="cuda")), 1 if emulated else 2
-    )
-    assert packs[0].converged
-    return [
-        f"{gpueq.devices()[0].detail}. Every kernel gave the CPU's answers. Times include copies.",
-        table(["Kernel", "Each second", "Against all the CPU's cores"], rows),
-        "The aim on an H100 is 2e+09 nine-player showdowns a second.",
-        f"The default pack took {short(taken)}. The aim on an H100 is 3 s: {verdict(taken <= 3)}.",
-    ]
+
+def run(jobs: Mapping[str, Job], output: Path, seconds: float, emulate: bool) -> bool:
+    """Run the jobs in order, and return whether all of them came to a good end."""
+    end, rows, worker = time.monotonic() + seconds, [], Worker(emulate)
+    command = "python -m benchmarks.gpu" + (" --emulate" if emulate else "")
+    note = "A rehearsal on the emulator, whose times mean nothing." if emulate else METHOD
+
+    def save(job: str, result: Result) -> None:
+        rows.append([job, result.measure, result.figure.replace("|", "/")])
+        print(*rows[-1], sep=": ", flush=True)
+        text = page("The GPU", command, [note, table(["Job", "Measure", "Result"], rows)])
+        with atomic_write(output) as draft:
+            draft.write_text(text, "utf-8")
+
+    try:
+        for name, job in jobs.items():
+            if (left := end - time.monotonic()) <= 0:
+                save(name, Result(FAILED, "no time was left for it"))
+                continue
+            try:
+                for result in worker.results(job, min(left, JOB_SECONDS)):
+                    save(name, result)
+            except ChildProcessError as error:
+                save(name, Result(FAILED, str(error)))
+                worker.close()
+                worker = Worker(emulate)
+    finally:
+        worker.close()
+    return all(measure != FAILED for _, measure, _ in rows)
+
+
+METHOD = (
+    "Times are of whole calls, copies included, after compilation. The CPU's are Numba's, on every "
+    "core of the same machine. The aims are for an H100."
+)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu", description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=f"any of {', '.join(JOBS)}; all if none is named")
+    parser.add_argument("-o", "--output", type=Path, help="the page; results/gpu.md by default")
+    parser.add_argument("--minutes", type=float, default=MINUTES, help="the limit for the run")
     parser.add_argument("--emulate", action="store_true", help="rehearse at tiny sizes, on the CPU")
-    emulate = parser.parse_args().emulate
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        emulated_gpu(Path(scratch)) if emulate else nullcontext(),
-    ):
-        text = page("The GPU", "python -m benchmarks.gpu", report(emulate))
-    if emulate:
-        print("Rehearsed: every kernel gave the CPU's answers. An emulator's times mean nothing.")
-    else:
-        (RESULTS / "gpu.md").write_text(text)
-        print(text)
+    options = parser.parse_args()
+    if unknown := set(options.jobs) - set(JOBS):
+        parser.error(f"there is no job {min(unknown)!r}")
+    if options.emulate and not options.output:
+        parser.error("a rehearsal is no result: name its page with --output")
+    output = options.output or RESULTS / "gpu.md"
+    output.parent.mkdir(parents=True, exist_ok=True)
+    jobs = {name: JOBS[name] for name in options.jobs or JOBS}
+    sys.exit(0 if run(jobs, output, 60 * options.minutes, options.emulate) else 1)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gpueq.backends.choice import thread_count
+from gpueq.version import VERSION
 
 RESULTS = Path(__file__).parents[1] / "results"
 GPUEQ = [sys.executable, "-m", "gpueq.cli"]
@@ -75,6 +76,6 @@ def page(title: str, command: str, parts: Sequence[str]) -> str:
         lines = info.read_text().splitlines()
         cpu = next((x.split(": ")[1] for x in lines if x.startswith("model name")), cpu)
         cpu += ", AVX-512" * any("avx512bw" in line for line in lines)
-    versions = ", ".join(f"{name} {version(name)}" for name in ("gpueq", "numpy", "numba"))
+    versions = f"gpueq {VERSION}, numpy {version('numpy')}, numba {version('numba')}"
     machine = f"{cpu}, {thread_count(None)} cores; Python {platform.python_version()}, {versions}"
     return "\n\n".join([f"# {title}", f"Written by `{command}` on: {machine}.", *parts]) + "\n"

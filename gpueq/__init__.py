@@ -1,5 +1,7 @@
 """Push/fold charts and equity tables for Texas Hold'em. `__all__` is the public API."""
 
+from pathlib import Path as _Path
+
 from gpueq.backends.choice import BackendStatus, devices
 from gpueq.calculators.board import BoardOdds, Chance, board
 from gpueq.calculators.describe import RangeDescription, describe_range
@@ -23,6 +25,10 @@ from gpueq.tables.read import BulkTable, read_table
 from gpueq.tables.rows import hand_index, hands_at
 from gpueq.tables.write import estimate_table, table
 from gpueq.version import VERSION as __version__  # noqa: N811
+
+# A wheel holds `cli` inside the package; a checkout holds it beside.
+if not _Path(__file__).with_name("cli").is_dir():
+    __path__.append(str(_Path(__file__).parents[1]))
 
 __all__ = [
     "Audit",

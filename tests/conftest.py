@@ -1,20 +1,32 @@
 """Fixtures for every test."""
 
 import os
+from importlib.util import find_spec
 
 import pytest
-from hypothesis import settings
 
 pytest_plugins = ["tests.gpu.fixtures", "tests.command", "tests.backends.fixtures"]
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
-settings.load_profile("seeded")
+if find_spec("hypothesis"):  # The backends' tests run where there is only pytest.
+    from hypothesis import settings
+
+    settings.register_profile(
+        "seeded", derandomize=True, deadline=None, database=None, max_examples=50
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _cache_folder(request):
     """Keep tests out of the user's cache, and keep compiled kernels from one run to the next."""
     os.environ["GPUEQ_CACHE_DIR"] = str(request.config.cache.mkdir("gpueq"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _this_checkout(request):
+    """The processes that tests start import this checkout, even where it is not installed."""
+    paths = [str(request.config.rootpath), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
 @pytest.fixture(autouse=True)

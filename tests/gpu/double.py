@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -40,6 +39,7 @@ class Machine:
 
     sanitizer: str | None = None  # "address" (with UBSan) or "thread"
     backward: bool = False  # the order of blocks, warps and lanes
+    skips_kernels: bool = False  # Launches are only recorded, but for the known answer's.
 
     # Records, as (device number, kernel name).
     compiles: list[tuple[int, str]] = field(default_factory=list)
@@ -50,9 +50,6 @@ class Machine:
     uploads: list[int] = field(default_factory=list)
     downloads: list[int] = field(default_factory=list)
     pinned_downloads: list[int] = field(default_factory=list)  # some of `downloads`
-
-    # Called in the emulator's place, with the kernel's name and its arguments as NumPy's.
-    stand_in: Callable[[str, list], None] | None = None
 
     emulated = True
 

@@ -112,9 +112,8 @@ class Kernel:
         # CuPy turns an empty grid into one block.
         if not (0 < blocks < 2**31 and 0 < threads <= 1024):
             raise KernelBug(f"{self._name} cannot run {blocks} blocks of {threads} threads")
-        if machine.stand_in and self._name != "known_answer":
+        if machine.skips_kernels and self._name != "known_answer":
             machine.launches.append((number, self._name))
-            machine.stand_in(self._name, _on_the_host(args))
             return
         program = Program(self._cupy.folder, self._source, self._name, machine.sanitizer)
         if len(args) != len(program.parameters):
@@ -130,11 +129,8 @@ class Kernel:
         if machine.faults.get(number) == "launch":
             raise CUDARuntimeError("cudaErrorLaunchFailure: unspecified launch failure")
         if machine.faults.get(number) != "wrong answer":
-            program.launch(blocks, threads, _on_the_host(args), machine.backward)
-
-
-def _on_the_host(arguments):
-    return [value._data if isinstance(value, DeviceArray) else value for value in arguments]
+            values = [value._data if isinstance(value, DeviceArray) else value for value in args]
+            program.launch(blocks, threads, values, machine.backward)
 
 
 def _mismatch(parameter, value, number):

@@ -116,6 +116,6 @@ class CudaBackend(CudaPushFold):
         for some, count in self._bursts(job.items, costs.deal_cost(players, job.deals)):
             items, out = (i64(job.first + some.start), i32(count)), [o[some] for o in outputs]
             self._launch_warps("sample", count, *known, *items, *options, *out)
-        tallies, showdowns = gpu.download(outputs[0]), gpu.download(outputs[1])
+        tallies, showdowns = gpu.download(outputs[0], pinned=True), gpu.download(outputs[1])
         none = np.zeros((job.items, 0, players, 3), i64)
         return Sampled(tallies, showdowns, gpu.download(outputs[2]) if job.by_hand else none)

@@ -1,0 +1,134 @@
+"""What the host does for a GPU in three whole jobs: launches, bytes each way and CPU seconds."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import gpueq
+from benchmarks.measuring import RESULTS, table, verdict
+from benchmarks.scaling import flop_jobs
+from benchmarks.shadow import H100, shadowed_gpu
+
+RELEASE = "724a31d"  # the commit of gpueq 0.1.0
+ON_GPU = {"backend": "cuda", "threads": 1}
+
+# Prints the CPU seconds of a call in all, and within the backend's kernels.
+_ON_THE_RELEASE = """
+import sys, time, gpueq
+from gpueq.backends.cpu import CpuBackend
+
+assert gpueq.__file__.startswith(sys.argv[1])
+kernels = 0
+def timed(kernel):
+    def call(*arguments):
+        global kernels
+        start = time.thread_time()
+        answer = kernel(*arguments)
+        kernels += time.thread_time() - start
+        return answer
+    return call
+
+CpuBackend.sweep, CpuBackend.runouts = timed(CpuBackend.sweep), timed(CpuBackend.runouts)
+gpueq.batch(sys.argv[2], "warm.parquet", backend="numba")
+gpueq.equity(["AA", "random"], board="2c3c4c5c", backend="numba")
+kernels, start = 0, time.process_time()
+getattr(gpueq, sys.argv[3])(sys.argv[4], "out", backend="numba", threads=1)
+print(time.process_time() - start, kernels)
+"""
+
+
+class Seconds(NamedTuple):
+    host: float
+    kernels: float
+
+
+class Counted(NamedTuple):
+    launches: int
+    up_mb: float
+    down_mb: float
+    seconds: Seconds
+
+    def cells(self) -> list[str]:
+        moved = [f"{self.up_mb:,.0f} MB", f"{self.down_mb:,.0f} MB"]
+        return [f"{self.launches:,}", *moved, *(f"{taken:.2f} s" for taken in self.seconds)]
+
+
+def counted(job: Callable[[], object], builds: Path) -> Counted:
+    with shadowed_gpu(builds, **H100) as (machine, kernels, copies):
+        start = time.process_time()
+        job()
+        host = time.process_time() - start - kernels.seconds - copies.seconds
+    moved = sum(machine.uploads) / 1e6, sum(machine.downloads) / 1e6
+    return Counted(len(machine.launches), *moved, Seconds(host, kernels.seconds))
+
+
+def on_the_release(function: str, subject: object, few_jobs: Path) -> Seconds:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE, "gpueq"], cwd=RESULTS.parent)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        arguments = map(str, (os.path.realpath(folder), few_jobs, function, subject))
+        command = [sys.executable, "-c", _ON_THE_RELEASE, *arguments]
+        whole, kernels = map(float, subprocess.check_output(command, cwd=folder).split())
+    return Seconds(whole - kernels, kernels)
+
+
+def report() -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        few = flop_jobs(scratch / "few.csv", 10)
+        million = flop_jobs(scratch / "million.csv", 1_000_000)
+
+        def warm_up() -> None:
+            gpueq.batch(few, scratch / "few.parquet", **ON_GPU)
+            gpueq.equity(["AA", "random"], board="2c3c4c5c", **ON_GPU)
+            gpueq.charts([2, 3], 8, **ON_GPU)
+
+        counted(warm_up, scratch)
+        pack = counted(lambda: gpueq.charts(**ON_GPU), scratch)
+        old_river = on_the_release("table", "river", few)
+        river = counted(lambda: gpueq.table("river", scratch / "river", **ON_GPU), scratch)
+        old_batch = on_the_release("batch", million, few)
+        batch = counted(lambda: gpueq.batch(million, scratch / "out.parquet", **ON_GPU), scratch)
+
+    moved, share = pack.up_mb + pack.down_mb, river.seconds.host / old_river.host
+    return [
+        METHOD,
+        table(
+            ["Job", "Launches", "Up", "Down", "Host", "Kernels, on Numba"],
+            [
+                ["the default pack, in memory", *pack.cells()],
+                ["the river table, written", *river.cells()],
+                ["a batch of 1,000,000 flop jobs, from CSV, written", *batch.cells()],
+            ],
+        ),
+        f"The default pack's targets: 1.5 host seconds, {verdict(pack.seconds.host <= 1.5)}; "
+        f"300 MB moved in all, {verdict(moved <= 300)} at {moved:.0f} MB.",
+        f"gpueq 0.1.0 (commit {RELEASE}), in the same run. Its host time is that of a run on Numba "
+        "less the kernels, so it leaves out the copies that a GPU would add.",
+        table(
+            ["Job", "Host", "Kernels, on Numba", "Today's host time as a share", "Target"],
+            [
+                ["the river table", *_beside(old_river, river), f"50%, {verdict(share <= 0.5)}"],
+                ["the batch", *_beside(old_batch, batch), "none"],
+            ],
+        ),
+    ]
+
+
+def _beside(old: Seconds, new: Counted) -> list[str]:
+    return [f"{old.host:.2f} s", f"{old.kernels:.2f} s", f"{new.seconds.host / old.host:.0%}"]
+
+
+METHOD = (
+    "**No GPU ran this.** The real CUDA backend ran on one thread, over the tests' double for CuPy "
+    "with an H100's multiprocessors, cache and memory. The double counted each launch and copy but "
+    "skipped the kernels, and Numba supplied each call's answer. Host time is the process's CPU "
+    "seconds, less Numba's and less the copies into pinned memory, which a card makes itself. It "
+    "leaves out compiling, the tables that a process builds once, and the time inside CuPy and the "
+    "driver for each launch and copy."
+)

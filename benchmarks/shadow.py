@@ -1,0 +1,84 @@
+"""The CUDA backend's host work, counted and timed with no card and no emulator.
+
+Each call goes first to the real CUDA backend, over the double for CuPy with its kernels skipped: it
+prepares, uploads, launches and downloads as it would on a card. Numba then gives the answer, with
+the clock stopped, so the work above the backend goes on with true figures. That counts right if
+no single call steers by what it downloads, which tests/gpu/test_benchmarks.py checks.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from gpueq.backends.choice import choose_backend
+from gpueq.backends.contract import Backend
+from gpueq.backends.cuda import backend as cuda
+from tests.gpu import double
+from tests.gpu.double import Machine, emulated_gpu
+from tests.gpu.double_objects import DeviceArray
+
+H100 = {"multiprocessors": 132, "memory": 80 << 30, "l2_cache": 50 << 20}
+
+
+@dataclass
+class Stopwatch:
+    """CPU seconds in the functions that it has wrapped."""
+
+    seconds: float = 0
+
+    def timing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def timed(*arguments: Any, **options: Any) -> Any:
+            start = time.thread_time()
+            try:
+                return function(*arguments, **options)
+            finally:
+                self.seconds += time.thread_time() - start
+
+        return timed
+
+
+class _Shadowed:
+    """A CUDA backend, or something that one handed out, with Numba's beside it."""
+
+    def __init__(self, card: Any, cpu: Any, kernels: Stopwatch) -> None:
+        self._card, self._cpu, self._kernels = card, cpu, kernels
+
+    def __getattr__(self, name: str) -> Any:
+        if isinstance(self._card, Backend) and name not in Backend.__abstractmethods__:
+            return getattr(self._card, name)
+
+        def both(*arguments: Any) -> Any:
+            on_card = getattr(self._card, name)(*arguments)
+            answer = self._kernels.timing(getattr(self._cpu, name))(*arguments)
+            if type(on_card) is type(answer):
+                return answer
+            return _Shadowed(on_card, answer, self._kernels)  # such as an audit's ledger
+
+        return both
+
+
+@contextmanager
+def shadowed_gpu(builds: Path, **settings: Any) -> Iterator[tuple[Machine, Stopwatch, Stopwatch]]:
+    """Yields the double's records, and the time that it took for kernels and for pinned copies.
+
+    A card does both of those itself. Other copies cost a host thread time, so they are not apart.
+    """
+    kernels, copies, make, get = Stopwatch(), Stopwatch(), cuda.CudaBackend, DeviceArray.get
+
+    def shadowed(device: int) -> _Shadowed:
+        return _Shadowed(make(device), choose_backend("numba", threads=1), kernels)
+
+    def download(array: DeviceArray, out: Any = None) -> Any:
+        return get(array) if out is None else copies.timing(get)(array, out)
+
+    with (
+        mock.patch.object(cuda, "CudaBackend", shadowed),
+        mock.patch.object(DeviceArray, "get", download),
+        mock.patch.object(double, "PinnedMemory", copies.timing(double.PinnedMemory)),
+        emulated_gpu(builds, skips_kernels=True, **settings) as machine,
+    ):
+        yield machine, kernels, copies
