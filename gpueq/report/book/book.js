@@ -21,7 +21,8 @@ function draw() {
     ["Practice", practising, () => (place.view = "practice")],
   ]);
   const asked = place.lacking.join(", ");
-  setText("lacking", asked && `The link asks for ${asked}, which this book lacks. This is the nearest.`);
+  const notice = `The link asks for ${asked}, which this book lacks. This is the nearest chart.`;
+  setText("lacking", asked && notice);
   if (begins) startPractice();
   if (practising) {
     document.title = `Practice \u00b7 ${bookTitle}`;

@@ -16,7 +16,9 @@ function chooseHand(hand) {
 /** Empty where the spot lacks the decision. */
 function looksOf(where) {
   const { spot, decision, view } = where;
-  if (view === "thresholds") return book.hands.map((_, hand) => thresholdLook(decision.ladder, hand));
+  if (view === "thresholds") {
+    return book.hands.map((_, hand) => thresholdLook(decision.ladder, hand));
+  }
   if (!chartOf(where)) return [];
   if (view === "changes") return changesOf(where).map(changeLook);
   return handsOf(where).map((hand) => (view === "ev" ? evLook(hand, spot) : frequencyLook(hand)));

@@ -2,7 +2,7 @@
 
 const COMBOS = 1326;
 
-/** For each hand: its figures `before`, in the pinned chart, and `now`, and the change in points. */
+/** Each hand's figures `before`, in the pinned chart, and `now`, and its change in points. */
 function changesOf({ pinned, spot, decision }) {
   const pinnedHands = handsOf(pinned);
   return handsOf({ spot, decision }).map((now) => {

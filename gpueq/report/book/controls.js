@@ -81,7 +81,10 @@ function drawDecisionControls() {
     const earlier = facing.filter((other) => seats.indexOf(other) < seats.indexOf(name));
     return decisions.some((d) => d.seat === name) && decisionLike(table, name, earlier);
   };
-  setChoices("seats", seats.map((name) => [name, name === seat, goTo(asSeat(name)), stackOf(name)]));
+  setChoices(
+    "seats",
+    seats.map((name) => [name, name === seat, goTo(asSeat(name)), stackOf(name)]),
+  );
 
   // Naming the shover starts afresh. Only the next row makes an overcall.
   const [shover, ...callers] = facing;
@@ -124,7 +127,8 @@ function wireControls() {
   byId("spot-control").hidden = !needsList || spots.length < 2;
   if (needsList) {
     for (const { number, title, decides } of spots) {
-      byId("spot").append(new Option(`${number}. ${title}${decides ? "" : " (no decision)"}`, number));
+      const text = `${number}. ${title}${decides ? "" : " (no decision)"}`;
+      byId("spot").append(new Option(text, number));
     }
   }
   byId("spot").onchange = ({ target }) => move(() => goToSpot(spotNumbered(target.value)));

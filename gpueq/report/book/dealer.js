@@ -28,7 +28,10 @@ function anyOf(items, weights = items.map(() => 1)) {
   return items.find((_, at) => (left -= weights[at]) < 0) ?? items.at(-1);
 }
 
-/** `pick` is one chart as `only`, or else lists of tables, seats and counts of all-ins faced. */
+/** 0 for first in, 1 for a call, and 2 for an overcall. */
+const kindOf = (decision) => Math.min(2, decision.facing.length);
+
+/** `pick` is one chart as `only`, or else depths, and lists of tables, seats and kinds `faced`. */
 function picksSpot(pick, spot) {
   if (pick.only) return spot === pick.only.spot;
   const inDepth = spot.depth === null || (pick.from <= spot.depth && spot.depth <= pick.to);
@@ -41,7 +44,7 @@ function pickedDecisions(pick, spot) {
   const isPicked = (decision) =>
     pick.only
       ? decision === pick.only.decision
-      : pick.seats.includes(decision.seat) && pick.faced.includes(Math.min(2, decision.facing.length));
+      : pick.seats.includes(decision.seat) && pick.faced.includes(kindOf(decision));
   return spot.table.details().decisions.filter((decision) => {
     const chart = isPicked(decision) && chartOf({ spot, decision });
     return chart && chart.edge !== null && (pick.only || !chart.offPath);
@@ -70,8 +73,8 @@ function freshQuestion(pick) {
     const decisions = pickedDecisions(pick, spot);
     if (!decisions.length) continue;
     // Each kind is as likely as another, though a table has far more overcalls than shoves.
-    const faced = anyOf(distinct(decisions.map(({ facing }) => facing.length)));
-    const decision = anyOf(decisions.filter(({ facing }) => facing.length === faced));
+    const kind = anyOf(distinct(decisions.map(kindOf)));
+    const decision = anyOf(decisions.filter((each) => kindOf(each) === kind));
     const hands = handsOf({ spot, decision })
       .filter(({ edge }) => edge !== null)
       .sort((a, b) => Math.abs(a.edge) - Math.abs(b.edge));

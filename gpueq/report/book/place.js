@@ -113,7 +113,9 @@ function lacking(words) {
   const list = (text) => seatsIn(text).sort().join();
   // A depth of 3.33333, typed as it is printed, still finds its spot.
   const agrees = (value, text) =>
-    Array.isArray(value) ? list(value.join()) === list(text) : Math.abs(value - text) <= value / 2e5;
+    Array.isArray(value)
+      ? list(value.join()) === list(text)
+      : Math.abs(value - text) <= 5e-6 * value;
   return Object.entries(shown)
     .filter(([name, value]) => name in asked && !agrees(value, asked[name]))
     .map(([name]) => `${name}=${asked[name] || "none"}`);

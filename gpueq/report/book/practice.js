@@ -38,7 +38,7 @@ function drawPick() {
     from: depths[0],
     to: depths.at(-1),
     seats,
-    faced: distinct([0, 1, Math.min(2, place.decision.facing.length)]),
+    faced: distinct([0, 1, kindOf(place.decision)]),
   };
   setBoxes("pick-tables", book.tables.map(({ number, title }) => [number, title]), pick.tables);
   setBoxes("pick-seats", seats.map((seat) => [seat, seat]), pick.seats);
