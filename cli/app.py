@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,7 +12,8 @@ from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.version import VERSION
 
 from . import audit, calculators, charts, devices, equity, ranges, reports, shove, tables
-from .printing import SPELLED_OUT, tell
+from .printing import SPELLED_OUT, outliving_its_reader, tell
+from .words import mended, name_values
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for module in (charts, audit, reports, equity, tables, shove, calculators, ranges, devices):
@@ -34,13 +35,22 @@ def _gpueq(
     """Push/fold charts and equity tables for Texas Hold'em, on a GPU or a CPU."""
 
 
+def _call(arguments: list[str]) -> int:
+    group: Any = typer.main.get_command(app)
+    name_values(group)
+    if command := group.commands.get(arguments[0]):
+        name_values(command)
+        arguments = [arguments[0], *mended(command, arguments[1:])]
+    return int(group.main(arguments, "gpueq", standalone_mode=False) or 0)
+
+
 def run(arguments: list[str]) -> int:
     """Run one command, and return its exit code."""
     with warnings.catch_warnings():
         warnings.simplefilter("default", GpueqWarning)
         warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
         try:
-            return int(app(arguments or ["--help"], "gpueq", standalone_mode=False) or 0)
+            return _call(arguments or ["--help"])
         except InputError as error:
             tell(f"error: {error}")
             return 2
@@ -63,6 +73,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    sys.stdout, sys.stderr = outliving_its_reader(sys.stdout), outliving_its_reader(sys.stderr)
     # A spot's name, or a plain ±, may be more than the output's encoding can spell.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors=SPELLED_OUT)

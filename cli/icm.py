@@ -6,7 +6,6 @@ from typing import Annotated, Unpack
 import typer
 
 from gpueq.calculators.icm import equities_of, read_standings
-from gpueq.errors import InputError
 from gpueq.pushfold.game.rules import Tournament
 from gpueq.report.print.bubble_plot import plot_bubble_factors
 from gpueq.report.stakes import bounty_sentences, field_sentences, payout_sentences
@@ -31,9 +30,6 @@ def show_icm(
     **rules: Unpack[Tournament],
 ) -> None:
     """Print what each tournament stack is worth in prize money."""
-    for word in stacks:
-        if word.startswith("--"):
-            raise InputError(f"there is no option {word}")
     standings = read_standings(" ".join(stacks), rules)
     result = equities_of(standings, bubble_factors or plot is not None)
     if plot is not None:

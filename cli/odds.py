@@ -12,7 +12,14 @@ from gpueq.numbers import parse_number
 from gpueq.report.print.odds_plot import plot_odds
 from gpueq.report.terminal.odds import odds_text, outs_rows, outs_text
 
-from .options import BackendOption, DeadOption, JsonOption, ThreadsOption, optional_number
+from .options import (
+    BackendOption,
+    DeadOption,
+    JsonOption,
+    OverwriteOption,
+    ThreadsOption,
+    optional_number,
+)
 from .printing import say, say_json, tell
 
 
@@ -53,6 +60,7 @@ def show_odds(
         Path | None,
         typer.Option("--plot", metavar="FILE", help="Draw EV against equity: .png, .svg or .pdf."),
     ] = None,
+    overwrite: OverwriteOption = False,
     backend: BackendOption = "auto",
     threads: ThreadsOption = None,
     json: JsonOption = False,
@@ -77,7 +85,7 @@ def show_odds(
             threads=threads,
         )
         if plot is not None:
-            plot_odds(result, plot)
+            plot_odds(result, plot, overwrite=overwrite)
             tell(f"wrote {plot}")
     elif not table or any((pot, bet, equity, outs, street, hand, board, vs, dead, stack, plot)):
         raise InputError("give both --pot and --bet, or --table alone for the chances of outs")

@@ -1,8 +1,10 @@
 """Results go to standard output, all else to standard error. Text is never taken as markup."""
 
 import codecs
+import io
 import json
 import sys
+from typing import Any, TextIO
 
 from rich.console import Console, RenderableType
 
@@ -18,6 +20,22 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error(SPELLED_OUT, _spell_out)
+
+
+class _Pipe(io.FileIO):
+    def write(self, content: Any) -> int:
+        try:
+            return super().write(content)
+        except BrokenPipeError:
+            return len(content)
+
+
+def outliving_its_reader(stream: TextIO) -> TextIO:
+    """The stream, silent once `| head` has had enough, so the command still ends in its own way."""
+    if not isinstance(stream, io.TextIOWrapper) or stream.isatty():
+        return stream
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(pipe, stream.encoding, stream.errors, line_buffering=True)
 
 
 def say(result: RenderableType = "") -> None:

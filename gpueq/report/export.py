@@ -8,7 +8,7 @@ from os.path import realpath
 from pathlib import Path
 
 from gpueq.errors import GpueqError, InputError, warn
-from gpueq.files.atomic import atomic_write, writing
+from gpueq.files.atomic import atomic_write, atomic_writes, refuse_to_replace, writing
 from gpueq.files.parquet import UNFINISHED
 from gpueq.lists import Series
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack
@@ -118,12 +118,14 @@ def _print(
         files = {output / f"{_file_name(sheet.name)}.png": sheet for sheet in pictures}
     for path in files:
         _check_output(path, overwrite)
-    with Progress("drawing", len(files), progress) as done:
-        for path, sheet in files.items():
-            with _draft(path) as draft:
-                printer.write_png(sheet, draft)
+    paths = list(files)
+    with writing(output):
+        paths[0].parent.mkdir(parents=True, exist_ok=True)
+    with Progress("drawing", len(files), progress) as done, atomic_writes(paths) as drafts:
+        for draft, sheet in zip(drafts, files.values(), strict=True):
+            printer.write_png(sheet, draft)
             done.advance(1)
-    return list(files)
+    return paths
 
 
 def _check_options(
@@ -156,13 +158,7 @@ def _check_output(path: Path, overwrite: bool) -> None:
             in_a_run = any((folder.parent / SUMMARY_FILE).exists() for folder in folders)
             if in_a_run or place.name.lower() in pack_files:
                 raise InputError(f"{path} is a name that chart packs use: choose another output")
-        if path.exists() and not path.is_file():
-            what = "a folder" if path.is_dir() else "a device or a pipe"
-            raise InputError(f"{path} is {what}: name a file to write")
-        if (path.exists() or path.is_symlink()) and not overwrite:
-            raise InputError(
-                f"{path} exists: choose another output, or replace it with --overwrite"
-            )
+        refuse_to_replace(path, overwrite)
 
 
 @contextmanager

@@ -143,6 +143,10 @@ def test_the_plot(cli, tmp_path):
     picture = (tmp_path / "ev.svg").read_text()
     assert "needs 25.00%" in picture
     assert "EV +4.00" in picture
+    assert cli(*PRICE, "--plot", "ev.svg").refused("exists", "--overwrite")
+    assert (tmp_path / "ev.svg").read_text() == picture
+    assert cli(*PRICE, "--plot", "ev.svg", "--overwrite").code == 0
+    assert "EV +4.00" not in (tmp_path / "ev.svg").read_text()
     assert cli(*PRICE, "--plot", tmp_path / "ev.txt").refused(".png")
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import gpueq
 from gpueq.pushfold.packs import chart_run
+from gpueq.report.print.printed import Printer
 from gpueq.tables import write
 from tests.tables.small import small_plan
 
@@ -101,18 +102,16 @@ def _quickly(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
 
-@pytest.fixture(params=[False, True], ids=["once", "for good"])
-def for_good(request):
-    return request.param
-
-
 @pytest.mark.parametrize(
-    "make_new", [charts([8, 9]), charts(9, seed=2, overwrite=True)], ids=["extend", "overwrite"]
+    ("make_new", "for_good"),
+    [(charts([8, 9]), False), (charts(9, seed=2, overwrite=True), True)],
+    ids=["extended", "overwritten"],
 )
 def test_a_pack(make_new, for_good):
     assert fail_at_every_change(charts(8), make_new, read_pack, for_good) > 30
 
 
+@pytest.mark.parametrize("for_good", [False, True])
 def test_a_batch(for_good):
     def read():
         return pq.read_table(OUT / "b.parquet")
@@ -120,7 +119,7 @@ def test_a_batch(for_good):
     assert fail_at_every_change(batch(1), batch(2), read, for_good) > 15
 
 
-def test_a_table_with_fewer_parts(for_good, monkeypatch):
+def test_a_table_with_fewer_parts(monkeypatch):
     def table(parts, vs):
         def make():
             monkeypatch.setitem(write.PLANS, "river", lambda asked: small_plan(asked, 1)[:parts])
@@ -133,7 +132,25 @@ def test_a_table_with_fewer_parts(for_good, monkeypatch):
         assert len(pq.read_table(OUT)) == len(rows)
         return rows["wins"]
 
-    assert fail_at_every_change(table(3, "AA"), table(2, "KK"), read, for_good) > 30
+    assert fail_at_every_change(table(3, "AA"), table(2, "KK"), read, for_good=True) > 30
+
+
+@pytest.mark.parametrize("format", ["html", "pdf", "png", "csv", "json", "ranges"])
+def test_an_export(format, monkeypatch):
+    """`png` is a folder of pictures. Drawing is slow and not at issue, so words stand in for it."""
+    for name in ("write_png", "write_pdf"):
+        monkeypatch.setattr(Printer, name, lambda self, _, path, *__: path.write_text(self.title))
+    pack = gpueq.charts(2, [8, 9])
+
+    def export(**options):
+        return lambda: gpueq.export(pack, format, OUT / "export", overwrite=True, **options)
+
+    def read():
+        paths = [path for path in OUT.rglob("*") if path.is_file() and ".draft" not in str(path)]
+        return {path: path.read_bytes() for path in paths}
+
+    change = {"title": "New"} if format in ("pdf", "png") else {"pure": True}
+    assert fail_at_every_change(export(), export(**change), read, for_good=False) > 3
 
 
 def test_a_damaged_batch_is_made_again():

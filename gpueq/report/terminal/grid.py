@@ -90,7 +90,7 @@ def _cell(name: str, frequency: float, name_folds: bool) -> tuple[str, str]:
         return name, _PLAYED
     if frequency > 0:
         percent = "<1" if frequency < 0.005 else f"{min(round(100 * frequency), 99):02d}"
-        return f"{name:<3}{percent}", _MIXED
+        return f"{name:@<3}{percent}", _MIXED  # `77@14` is how a range says it.
     return f"({name})" if name_folds else ".", _FOLDED
 
 
