@@ -60,11 +60,16 @@ def first_bytes(path: Path, count: int) -> bytes:
     return content
 
 
-def encoding_of(file: IO[bytes], name: str) -> str:
-    """The encoding of a file that can seek, which is then at its start. `name` is for messages."""
+def encoding_of(file: IO[bytes], name: str, padded: bool = False) -> str:
+    """The encoding of a file that can seek, which is then at its start. `name` is for messages.
+
+    NULs mean a wide encoding, unless the file may be `padded` with a few.
+    """
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
     sample = next((block for block in blocks if b"\0" in block or not block.isascii()), b"")
     file.seek(0)
+    if padded and sample.count(0) < len(sample) // 8:
+        sample = sample.replace(b"\0", b" ")
     if len(sample) == 2 * _BLOCK and b"\0" not in sample:
         sample = sample.rstrip(bytes(range(128, 256)))  # It may end inside a character.
     allowed, sample = (_WIDE, sample[:_BLOCK]) if b"\0" in sample else (_NARROW, sample)
