@@ -58,11 +58,13 @@ def cuda_devices(wanted: Sequence[int] | None, most: int | None = None) -> list[
         if gpus.broken:
             warn(f"{gpus.problem}. `gpueq devices` says more")
         return [device.number for device in gpus.devices]
-    if not wanted or len(usable_gpus(wanted).devices) < len(set(wanted)):
+    tried = usable_gpus(wanted)
+    failed = set(wanted) - {device.number for device in tried.devices}
+    if failed or not wanted:
         gpus = inspect_gpus()
         _require_one(gpus)
-        working = [device.number for device in gpus.devices]
-        why = f": {gpus.problem}" if gpus.problem else ""
+        working = [device.number for device in gpus.devices if device.number not in failed]
+        why = f": {tried.problem}" if tried.problem else ""
         raise InputError(f"the working GPUs are {working}, so {list(wanted)} cannot be used{why}")
     return list(dict.fromkeys(wanted))
 

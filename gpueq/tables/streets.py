@@ -30,7 +30,7 @@ PART_SECONDS = 0.5
 RUNOUTS_SWEPT = {"flop": 733, "turn": 48, "river": 1}  # for a board, on average
 SECONDS_A_CELL = 15e-9
 # Measured against a random hand: the bytes on disk for a range's columns in a row, and for a bin.
-BYTES_A_RANGE = {"flop": 11.5, "turn": 3.8, "river": 1.3}
+BYTES_A_RANGE = {"flop": 11.5, "turn": 3.2, "river": 0.6}
 BYTES_A_BIN = {"flop": 0.75, "turn": 0.3, "river": 0.0}
 BYTES_AN_EHS = 7
 
