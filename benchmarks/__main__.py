@@ -11,6 +11,7 @@ PARTS = {
     "peers": "Against the fastest peers",
     "scaling": "Time and memory",
     "accuracy": "Accuracy of charts",
+    "tournaments": "Large tournaments",
     "margins": "Margins of sampled equity",
     "tables": "Bulk tables",
     "three_way": "The three-way table",

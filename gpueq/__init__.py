@@ -16,6 +16,7 @@ from gpueq.pushfold.packs.charts import charts, solve
 from gpueq.pushfold.packs.pack import Pack, read_pack
 from gpueq.report.export import export
 from gpueq.report.notebook import display_in_notebooks as _display_in_notebooks
+from gpueq.report.print.bubble_plot import plot_bubble_factors
 from gpueq.report.print.odds_plot import plot_odds
 from gpueq.report.terminal.show import show
 from gpueq.runs.estimate import Estimate
@@ -63,6 +64,7 @@ __all__ = [
     "icm",
     "odds",
     "outs_chances",
+    "plot_bubble_factors",
     "plot_odds",
     "read_pack",
     "read_table",

@@ -5,9 +5,11 @@ import math
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
 from gpueq.pushfold.audit.audit import Audit, SpotAudit
+from gpueq.pushfold.game.bubble import bubble_of
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.packs.pack import Pack, by_node, spots_of
 from gpueq.report.captions import short_name
+from gpueq.report.terminal.prizes import bubble_text
 from gpueq.text import columns, counted
 
 # With more spots than this, an audit gives each one line.
@@ -36,7 +38,7 @@ def pack_overview(pack: Pack) -> str:
 
 
 def one_spot_overview(pack: Pack) -> str:
-    """Each seat's EV, and its range first in and against each single all-in."""
+    """Each seat's EV, its range first in and against each single all-in, and bubble factors."""
     ((number, spot),) = spots_of(pack).items()
     seats, decisions = pack.summary.to_pylist(), Decisions.of(spot)
     rows: list[tuple[str, ...]]
@@ -59,6 +61,8 @@ def one_spot_overview(pack: Pack) -> str:
         lines.append(f"{decision:16} {hands.width:6.1%}  {format_range(hands)}")
     if not len(decisions.nodes):
         lines.append("No seat has a decision: each is all in from posting, or owes nothing.")
+    if spot.fold_varies:
+        lines += ["", bubble_text(bubble_of(spot), spot.seats)]
     return "\n".join(lines)
 
 

@@ -32,7 +32,9 @@ class _Rung(NamedTuple):
     fewest: int
     counts: int  # from `fewest` on. It is odd, which keeps every factor away from 0.
     terms: NDArray[np.complex128]  # [frequencies]
-    factors: NDArray[np.complex128]  # [frequencies, clocks]: each clock's part in each term
+    # Each term is a product, with a factor of 1 + turn * chance for each clock.
+    turns: NDArray[np.complex128]  # [frequencies]
+    chances: Floats  # [clocks]: that each has rung
 
     @classmethod
     def by(cls, time: float, stacks: Floats) -> "_Rung":
@@ -45,15 +47,28 @@ class _Rung(NamedTuple):
         counts = (most - fewest + 1) | 1
         angles = 2 * np.pi * np.arange(counts // 2 + 1) / counts
         angles = angles[(variance - 1 / 4) * (1 - np.cos(angles)) < _NEGLIGIBLE]
-        factors = 1 + np.multiply.outer(np.expm1(1j * angles), rung)
+        turns = np.expm1(1j * angles)
+        factors = np.multiply.outer(turns, rung.astype(complex))
+        factors += 1
         terms = factors.prod(axis=1) * np.exp(-1j * angles * fewest) / counts
         terms[1:] *= 2  # Each stands for its mirror image too.
-        return cls(fewest, counts, terms, factors)
+        return cls(fewest, counts, terms, turns, rung)
 
     def prize_terms(self, ladders: Floats) -> NDArray[np.complex128]:
         """[..., frequencies]: terms that add up to the mean of `ladders[..., count]`."""
         reached = ladders[..., self.fewest : self.fewest + self.counts]
         return np.fft.rfft(reached, self.counts)[..., : len(self.terms)] * self.terms
+
+    def mean_prizes(self, ladder: Floats) -> Floats:
+        """[clocks]: the mean of `ladder[count]`, where the count leaves out each clock in turn.
+
+        That divides each term by the clock's own factor. It is done in real numbers, for speed.
+        """
+        terms, chances = self.prize_terms(ladder), self.chances
+        squared_sizes = 1 + np.multiply.outer(2 * self.turns.real, chances * (1 - chances))
+        plain, by_chance = np.real([terms, terms * self.turns.conj()]) @ (1 / squared_sizes)
+        prizes: Floats = plain + chances * by_chance
+        return prizes
 
 
 def field_equities(stacks: Floats, prizes: Floats) -> Floats:
@@ -63,10 +78,8 @@ def field_equities(stacks: Floats, prizes: Floats) -> Floats:
     shares = stacks / stacks.sum()
     equities = np.full(len(stacks), last)
     for time, weight in zip(*_quadrature(shares, ladder - last, 1), strict=True):
-        rung = _Rung.by(time, shares)
-        # Dividing by a player's own factor leaves the count of the others.
-        mean_prize = (rung.prize_terms(ladder - last) @ (1 / rung.factors)).real
-        equities += weight * shares * np.exp(-shares * time) * mean_prize
+        mean_prizes = _Rung.by(time, shares).mean_prizes(ladder - last)
+        equities += weight * shares * np.exp(-shares * time) * mean_prizes
     return equities
 
 
