@@ -11,7 +11,7 @@ from gpueq.cards.combos import CLASS_FIRST_COMBO, CLASS_NAMES, COMBO_CLASS
 from gpueq.cards.notation import parse_range
 from gpueq.cards.range_text import format_range
 from gpueq.cards.ranges import Range
-from gpueq.errors import InputError
+from gpueq.errors import InputError, warn
 from gpueq.numbers import as_flag, as_whole
 from gpueq.showdown.job import MOST_PLAYERS
 from gpueq.showdown.planner import DEFAULT_MARGIN, check_method
@@ -109,6 +109,11 @@ def table_request(
         raise InputError(f"--opponents takes 1 to {MOST_OPPONENTS}, not {opponents!r}")
     margin = DEFAULT_MARGIN if margin is None else float(margin)
     check_method("auto", margin)
+    if kind == "preflop" and opponents is None and (ochs or ochs_file is not None):
+        warn(
+            "the rows for 2 to 9 opponents from each cluster are sampled, and take nearly all the "
+            "time: OCHS itself needs only --opponents 1"
+        )
 
     # A preflop equity is a mean over the class's suits, but these two count one hand's boards.
     symmetric = kind != "preflop" or histogram is not None or ehs

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gpueq import InputError
+from gpueq import GpueqWarning, InputError
 from gpueq.cards.combos import CLASS_INDEX
 from gpueq.tables.clusters import PAPER_CLUSTERS
 from gpueq.tables.preflop import class_rows
@@ -46,6 +46,8 @@ def test_a_file_of_clusters_is_a_repeated_vs(tmp_path, text, encoding):
 
 def test_the_option_is_a_repeated_vs():
     assert table_request("flop", ochs=True) == table_request("flop", PAPER_CLUSTERS)
+    with pytest.warns(GpueqWarning, match="needs only --opponents 1"):
+        assert table_request("preflop", ochs=True) == table_request("preflop", PAPER_CLUSTERS)
 
 
 @pytest.mark.parametrize(
