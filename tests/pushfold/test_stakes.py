@@ -58,6 +58,10 @@ def test_the_house_takes_its_cap_from_every_showdown():
     assert pack.summary["ev"].to_pylist() == pytest.approx([-0.15, -0.15])
 
 
+def test_a_cap_on_no_rake_is_no_rake():
+    assert spots_of(gpueq.solve([5, 5], rake=0, rake_cap=3)) == spots_of(gpueq.solve([5, 5]))
+
+
 def test_prizes_already_won_change_nothing():
     packs = [gpueq.solve([6, 9], payouts=payouts) for payouts in ([30], [1030, 1000])]
     assert packs[0].strategy["frequency"].to_numpy() == pytest.approx(

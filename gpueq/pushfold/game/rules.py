@@ -117,7 +117,7 @@ class Stakes(Tournament, total=False):
     """All that says what the end of a hand is worth."""
 
     rake: Annotated[
-        float | str, Rule(Kind.NUMBER, "5%", "Taken from the called part of a pot shown down.", 0)
+        float | str | None, Rule(Kind.NUMBER, "5%", "Of the called part of a pot shown down.")
     ]
     rake_cap: Annotated[
         float | None,
@@ -192,5 +192,6 @@ def rules_of(spot: Spot) -> dict[str, Any]:
 
 
 def lacks_its_need(name: str, rules: Mapping[str, Any]) -> bool:
+    """Whether none of the rules that this one depends on is given."""
     needs = RULES[name].needs
-    return bool(needs) and not any(rules.get(other) for other in needs)
+    return bool(needs) and all(rules.get(other) in (None, ()) for other in needs)

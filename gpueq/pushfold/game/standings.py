@@ -72,7 +72,7 @@ class Standings:
     def all_bounties(self) -> float:
         return sum(self.bounties) + (self.field_bounties or 0)
 
-    @property
+    @cached_property
     def prizes_at_stake(self) -> float:
         """The payouts, less what every player has already won."""
         places = self.all_players
