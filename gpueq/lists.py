@@ -6,10 +6,12 @@
 [8.0, 10.0, 11.0, 12.0]
 """
 
+import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, zip_longest
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -25,6 +27,10 @@ Series: TypeAlias = Numbers
 LONGEST_LIST = 100_000  # more players than any tournament has had at once
 LONGEST_SERIES = 10_000
 _TIMES = re.compile(r"(?<=[\d%]) ?[x\xd7] ?(?=\d)", re.IGNORECASE)
+_PADDING = ' \t\xa0,;"'
+_OPENS_WITH_A_NUMBER = re.compile(r'[\s,;"\[$€£]*[-+.]?\d')
+# What stands where a heading would, and must be refused rather than skipped.
+_LIKE_A_VALUE = re.compile(r"\d|^#|^(?:nan?|n/a|null|inf|infinity)$", re.IGNORECASE)
 _ONE_COMMA = re.compile(r"\d+,\d+%?")
 
 
@@ -89,16 +95,31 @@ def _numbers(given: Any, what: str, steps: bool) -> Iterator[float]:
 
 
 def _without_heading(text: str, file: str) -> str:
-    """A file's list. It may be a spreadsheet's column or row, with a heading and quotes."""
-    lines = [line.strip(' \t\xa0,;"') for line in text.split("\n")]
-    lines = [line.replace('"', "") for line in lines if line and not line.startswith("sep=")]
-    if len(lines) > 1 and not re.search(r"\d", lines[0]):
-        if re.search(r"[,;\t]", lines[0]):
-            raise InputError(f"{file} has several columns, and a list is one column or one row")
-        warn(f"{file}: the heading {lines.pop(0)[:40]!r} is skipped")
+    """A file's list. It may be a spreadsheet's column or row, under a title and a heading."""
+    lines = [line for line in text.split("\n") if line.strip(_PADDING) and line[:4] != "sep="]
     if not lines:
         raise InputError(f"{file} is empty")
-    return "\n".join(lines)
+    first = next((at for at, line in enumerate(lines) if _OPENS_WITH_A_NUMBER.match(line)), None)
+    heading = lines[first - 1 if first else 0].strip(_PADDING)
+    mark = re.search(r"[;\t]|,(?! )", heading) if first != 0 else None
+    if not _LIKE_A_VALUE.search(heading):
+        warn(f"{file}: the heading {heading[:40]!r} is skipped")
+        lines = lines[first or 1 :]
+    if mark:
+        return _column_of_numbers(lines, mark[0], file)
+    if not lines:
+        raise InputError(f"{file} holds no numbers")
+    return "\n".join(line.strip(_PADDING).replace('"', "") for line in lines)
+
+
+def _column_of_numbers(lines: list[str], delimiter: str, file: str) -> str:
+    """Of a table such as a lobby's, with a name beside each stack."""
+    with suppress(csv.Error):
+        columns = zip_longest(*csv.reader(lines, delimiter=delimiter), fillvalue="")
+        numbers = [cells for cells in columns if all(map(_OPENS_WITH_A_NUMBER.match, cells))]
+        if len(numbers) == 1:
+            return "\n".join(numbers[0])
+    raise InputError(f"{file} has several columns: keep only one that holds numbers")
 
 
 def _typed_items(text: str) -> list[str]:

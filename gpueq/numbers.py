@@ -20,6 +20,8 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1
 UNITS = re.compile(
     r"^[$€£]\s|(?<!\d)[$€£](?=\d)|(?<=\d)[^\S\n]?(?:[$€£](?!\d)|bb\b)|\s(?=%)", re.IGNORECASE
 )
+# The minus sign, and the wide digits and marks of East Asian keyboards.
+_AS_ASCII = {0x2212: ord("-")} | {0xFEE0 + code: code for code in b"0123456789.%+-"}
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -47,6 +49,7 @@ def parse_marked(text: str, decimal: str) -> float:
 
     `decimal` is the mark that its writer uses: ".", ",", or "" if that is not known.
     """
+    text = text.translate(_AS_ASCII)
     digits, percent = (text[:-1], "%") if text.endswith("%") else (text, "")
     if doubt := _THOUSANDS_OR_DECIMALS.fullmatch(digits):
         if doubt[1] != decimal and not percent:

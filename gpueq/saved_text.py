@@ -1,6 +1,7 @@
 """The text of a file that a user saved, and `@FILE`, which stands for it in a list or a range."""
 
 import io
+import re
 import stat
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from gpueq.errors import InputError, warn
 
 _NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _BLOCK = 1 << 20
+CODE_FENCE = "```"  # around text that was copied from a chat or a README
 # Far more than the longest list or range needs, and still quick to refuse.
 LARGEST_FILE = 4_000_000
 _OTHER_FORMATS = {
@@ -34,12 +36,13 @@ def named_file(given: object) -> Path | None:
 
 
 def read_text(path: Path, most_bytes: int = LARGEST_FILE) -> str:
-    """A whole text file, with Unix line ends and no byte-order mark."""
+    """A whole text file, with Unix line ends, and no byte-order mark or code fence."""
     content = first_bytes(path, most_bytes + 1)
     if len(content) > most_bytes:
         raise InputError(f"{path.name} is larger than the limit of {most_bytes:,} bytes")
     text = content.decode(encoding_of(io.BytesIO(content), path.name), "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip("\ufeff\x1a")
+    return re.sub(rf"(?m)^{CODE_FENCE}\w*$", "", text)
 
 
 def first_bytes(path: Path, count: int) -> bytes:
@@ -70,9 +73,12 @@ def encoding_of(file: IO[bytes], name: str, padded: bool = False) -> str:
     file.seek(0)
     if padded and sample.count(0) < len(sample) // 8:
         sample = sample.replace(b"\0", b" ")
-    if len(sample) == 2 * _BLOCK and b"\0" not in sample:
-        sample = sample.rstrip(bytes(range(128, 256)))  # It may end inside a character.
-    allowed, sample = (_WIDE, sample[:_BLOCK]) if b"\0" in sample else (_NARROW, sample)
+    if sample.count(b"\0") > sample.count(b"\n"):  # UTF-16 has a NUL in every ASCII character.
+        allowed, sample = _WIDE, sample[:_BLOCK]
+    else:
+        allowed = _NARROW
+        if len(sample) == 2 * _BLOCK:  # It may end inside a character.
+            sample = sample.rstrip(bytes(range(128, 256)))
     # The library ranks its readings as prose, which ranges and suit signs are not.
     readings = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     if not readings:

@@ -63,9 +63,15 @@ def test_a_file_holds_a_column_or_rows(encoding):
     Path("list.txt").write_text("Prize\n50.5\n20.1\n20.1\n", encoding)
     with pytest.warns(GpueqWarning, match="heading 'Prize'"):
         assert read_list("@list.txt", "x") == PRIZES
+    Path("list.txt").write_text("Ada;50.5\nBo;20.1\nCy;20.1\n", encoding)
+    assert read_list("@list.txt", "x") == PRIZES
     Path("list.txt").write_text("Place\tPrize\n1\t50\n2\t30\n", encoding)
-    with pytest.raises(InputError, match="several columns"):
+    with pytest.warns(GpueqWarning), pytest.raises(InputError, match="several columns"):
         read_list("@list.txt", "x")
+    for spoilt in ("NaN", "#DIV/0!", "about 50"):
+        Path("list.txt").write_text(f"{spoilt}\n20.1\n", encoding)
+        with pytest.raises(InputError, match="not a number"):
+            read_list("@list.txt", "x")
 
 
 def test_series_step_in_decimal_and_include_their_end():

@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 from gpueq.errors import InputError, warn
 from gpueq.files.cells import decimal_mark
 from gpueq.files.headers import MOST_COLUMNS, Wanted, heading_key
-from gpueq.saved_text import encoding_of
+from gpueq.saved_text import CODE_FENCE, encoding_of
 
 LONGEST_LINE = 4_000_000
 LAST_HEADER_ROW = 100
@@ -70,7 +70,7 @@ class CsvFile:
             row_numbers, cells, errors, characters = [], list[str](), {}, 0
             for number, row in rows:
                 text = "".join(row)
-                if not text.strip(" \t\xa0\x1a") or row == self._header:
+                if text.strip(" \t\xa0\x1a") in ("", CODE_FENCE) or row == self._header:
                     continue
                 if len(row) != width:
                     if len(row) > self._widest or _filled(row[width:]):

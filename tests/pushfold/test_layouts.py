@@ -93,6 +93,7 @@ def test_grids_of_frequencies():
     [
         (DEPTHS | {"63s": "*", "A5s": "11*"}, r"gap .*\(A5s, 63s\)"),
         ({h.replace("s", "o"): 1 for h in AT_10}, "below its diagonal"),
+        (AT_10 | {"72o": 0}, "empty cells as well as zeros"),
     ],
 )
 def test_a_doubtful_grid_gets_a_warning(cells, words):
@@ -161,8 +162,9 @@ def test_a_csv_export_is_not_audited_without_its_prizes():
         (grid(DEPTHS | {"A5s": "ten"}), {}, "cell of A5s: 'ten' is not a number"),
         (grid(MIXED | {"A5s": "150%"}), {}, "a frequency is from 0 to 1"),
         ("hand,frequency\nAA,1\nAA,1", {}, "row 3: this decision has AA twice"),
+        ("hand,frequency\nAA,NaN", {}, "frequency is empty"),
         ("hand,frequency\nAA,1", {}, "no row for AKs"),
-        ("stack," + ",".join(CLASS_NAMES[:-1]) + "\n10" + ",1" * 168, {}, "22 0 times"),
+        ("stack," + ",".join(CLASS_NAMES[:-1]) + "\n10" + ",1" * 168, {}, "no headings for 22"),
         ("range\nAA", {"stack": 0.5}, "nothing to audit"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",

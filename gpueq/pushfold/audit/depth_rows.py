@@ -2,6 +2,8 @@
 
 import math
 import re
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -30,8 +32,10 @@ def read_depth_rows(sheet: Sheet, setting: Setting) -> dict[int, Spot] | None:
 
 
 def _class_of(heading: str) -> int | None:
-    name = heading.strip("'=\" ").lower().removesuffix(".0").replace("10", "t")
-    return _CLASS_OF.get(name)
+    name = heading.strip("'=\" ").lower()
+    with suppress(ValueError):
+        name = f"{float(name):g}"  # A spreadsheet takes a pair for a number.
+    return _CLASS_OF.get(name.replace("10", "t"))
 
 
 def _read(
@@ -39,15 +43,15 @@ def _read(
 ) -> dict[int, Spot]:
     lines = {number: line for number, line in lines.items() if any(line) and line != header}
     places = _places(header, list(lines.values()), sheet.name)
-    figures = []
+    figures: list[list[Any]] = []
     for number, line in lines.items():
         try:
             if not cell_text(line[places[0]]):
                 raise InputError("it has no depth")
-            figures.append([cell_number(line[at], sheet.decimal) or 0.0 for at in places])
+            figures.append([cell_number(line[at], sheet.decimal) for at in places])
         except InputError as error:
             raise InputError(f"{sheet.name}, {word} {number}: {error}") from None
-    depths, values = np.array(figures)[:, 0].tolist(), np.array(figures)[:, 1:]
+    depths, values = [own[0] for own in figures], np.array(figures, np.float64)[:, 1:]
     in_percent = [["%" in line[at] for at in places[1:]] for line in lines.values()]
     frequencies = as_fractions(values, in_percent, sheet.name)
 
@@ -75,7 +79,7 @@ def _places(header: list[str], lines: list[list[str]], file: str) -> list[int]:
     classes = list(map(_class_of, header))
     for hand, name in enumerate(CLASS_NAMES):
         if classes.count(hand) != 1:
-            raise InputError(f"{file} has {name} {classes.count(hand)} times, and needs it once")
+            raise InputError(f"{file} has {classes.count(hand) or 'no'} headings for {name}")
     others = [at for at, hand in enumerate(classes) if hand is None and any(x[at] for x in lines)]
     named = [at for at in others if _NAMES_THE_DEPTH.search(header[at])]
     if len(named or others) != 1:

@@ -107,8 +107,8 @@ def _decisions(table: Table) -> list[_Decision]:
     found: dict[tuple[str, ...], _Decision] = {}
     for batch in table.batches():
         about = [batch.cells[name] for name in _OF_A_DECISION if name in batch.cells]
-        for place, key in enumerate(zip(*about, [""] * len(batch), strict=True)):
-            row = batch.row(place)
+        for place in range(len(batch)):
+            row, key = batch.row(place), tuple(cells[place].strip().lower() for cells in about)
             with row.blamed():
                 if key not in found:
                     cells = {_RULE_COLUMNS.get(name, name): c for name, c in row.cells.items()}
@@ -118,7 +118,9 @@ def _decisions(table: Table) -> list[_Decision]:
                     raise InputError(f"hand: {name[:40]!r} is not a class, such as AKs or 22")
                 if not np.isnan(frequencies[hand]):
                     raise InputError(f"this decision has {name} twice")
-                frequencies[hand] = row.number("frequency") or 0.0
+                if (frequency := row.number("frequency")) is None:
+                    raise InputError("the frequency is empty: write 0 for a hand that folds")
+                frequencies[hand] = frequency
                 found[key].in_percent[hand] = "%" in row.cells["frequency"]
     for each in found.values():
         if len(missing := np.flatnonzero(np.isnan(each.frequencies))):

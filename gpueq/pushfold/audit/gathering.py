@@ -87,7 +87,13 @@ def effective_stack(spot: Spot, seat: str, facing: str) -> float:
 
 
 def as_fractions(values: Floats, in_percent: ArrayLike, file: str) -> Floats:
-    """Frequencies from 0 to 1. `in_percent` marks those that had a % sign, and are so already."""
+    """Frequencies from 0 to 1. `in_percent` marks those that had a % sign, and are so already.
+
+    NaN is an empty cell, which is never played.
+    """
+    if np.isnan(values).any() and (values == 0).any():
+        warn(f"{file} has empty cells as well as zeros: their hands are taken to fold")
+    values = np.nan_to_num(values, posinf=np.inf)
     if values.max() > 1 + 1e-9:
         values = np.where(in_percent, values, values / 100)
     if values.min() < 0 or values.max() > 1 + 1e-9:

@@ -10,7 +10,7 @@ from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASS_INDEX, CLASS_NAMES, CLASSES
 from gpueq.cards.deck import RANKS
 from gpueq.errors import InputError, warn
-from gpueq.files.cells import cell_number, cell_range, cell_text
+from gpueq.files.cells import MISSING, cell_number, cell_range
 from gpueq.files.sheet import Sheet
 from gpueq.pushfold.audit.gathering import (
     DEPTHS,
@@ -24,7 +24,7 @@ from gpueq.pushfold.game.spot import Spot
 
 SIDE = 13
 _FROM_THE_ACE = list(reversed(RANKS))
-_NAME = re.compile(r"(10|[2-9TJQKA])(10|[2-9TJQKA])([so]?)", re.IGNORECASE)
+_NAME = re.compile(r"'?(10|[2-9TJQKA])(10|[2-9TJQKA])([so]?)", re.IGNORECASE)
 _FIGURE = re.compile(r"\*|[>≥]?\s*[\d.,]+\s*(?:bb|%)?\s*\+?\**", re.IGNORECASE)
 _T = TypeVar("_T")
 
@@ -47,7 +47,7 @@ def read_grid(sheet: Sheet, setting: Setting) -> dict[int, Spot] | None:
 
 def _find_grid(sheet: Sheet) -> list[str] | None:
     """The 169 cells from AA, without titles, headings and notes."""
-    rows = [[cell_text(cell) if cell != "." else "" for cell in row] for row in sheet.rows]
+    rows = [["" if cell in MISSING or cell == "." else cell for cell in row] for row in sheet.rows]
     across = down = list(range(SIDE))
     left = None
     for at, row in enumerate(rows):
@@ -65,7 +65,7 @@ def _find_grid(sheet: Sheet) -> list[str] | None:
         own = [at for at, row in enumerate(rows) if _is_of_a_grid(row)]
         if len(own) < SIDE and own and len(rows) >= own[0] + SIDE > own[-1]:
             own = list(range(own[0], own[0] + SIDE))  # Some rows play no hand at all.
-        if len(own) < SIDE or not any(sum(map(bool, rows[at])) > 1 for at in own):
+        if not SIDE <= len(own) < CLASSES or not any(sum(map(bool, rows[at])) > 1 for at in own):
             return None
         if left is None:
             left = next(at for at, cell in enumerate(rows[own[0]]) if cell)  # AA is never empty.
@@ -115,7 +115,7 @@ def _values(cells: list[str], sheet: Sheet, kind: str | None) -> tuple[Floats, s
         return np.isin(np.arange(CLASSES), played).astype(np.float64), FREQUENCIES
 
     values = np.array(each(lambda cell, _: _figure(cell, sheet.decimal)))
-    kind = kind or _kind(cells, values, sheet.name)
+    kind = kind or _kind(cells, np.nan_to_num(values), sheet.name)
     starred = [name for name, cell in zip(CLASS_NAMES, cells, strict=True) if "*" in cell]
     if starred:
         warn(
@@ -124,6 +124,7 @@ def _values(cells: list[str], sheet: Sheet, kind: str | None) -> tuple[Floats, s
         )
     if kind == FREQUENCIES:
         values = as_fractions(values, ["%" in cell for cell in cells], sheet.name)
+    values = np.nan_to_num(values)
     square = values.reshape(SIDE, SIDE)
     suited, offsuit = square[np.triu_indices(SIDE, 1)], square.T[np.triu_indices(SIDE, 1)]
     if (offsuit > suited).sum() > (suited > offsuit).sum():
@@ -147,9 +148,10 @@ def _named_class(cell: str, place: int) -> int | None:
 
 
 def _figure(cell: str, decimal: str) -> float:
-    """Empty is 0, and `20+` or `>20` is infinite."""
+    """Empty is NaN, and `20+` or `>20` is infinite."""
     text = cell.rstrip("* ")
-    number = cell_number(text.strip("+>≥ "), decimal) or 0.0
+    if (number := cell_number(text.strip("+>≥ "), decimal)) is None:
+        return np.nan
     return np.inf if text.endswith("+") or text.startswith((">", "≥")) else number
 
 

@@ -22,7 +22,7 @@ _LAYOUTS = (
     "hands; a row for each depth with a column for each class; gpueq's csv or json export; a pack"
 )
 # After any byte-order mark, in any of the encodings.
-_OPENS_AS_JSON = re.compile(rb'[\s\0\xbb-\xff]*(?:\{[\s\0]*["}]|\[[\s\0]*["{\[\d])')
+_OPENS_AS_JSON = re.compile(rb'[\s\0\xbb-\xff]*(?:```\w*\s*)?(?:\{[\s\0]*["}]|\[[\s\0]*["{\[\d])')
 
 
 def read_chart(source: TableSource, setting: Setting) -> dict[int, Spot]:
