@@ -9,7 +9,7 @@ import typer
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.pushfold.audit import audit as auditing
 from gpueq.pushfold.game.rules import Rules
-from gpueq.report.overview import audit_overview
+from gpueq.report.terminal.audits import audit_overview
 
 from . import options as o
 from .printing import say, say_json

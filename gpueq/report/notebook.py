@@ -7,10 +7,12 @@ from typing import Any
 from gpueq.calculators.describe import RangeDescription
 from gpueq.calculators.shoving.result import SHOVE, Shove
 from gpueq.cards.combos import CLASS_NAMES, CLASSES
+from gpueq.pushfold.audit.audit import Audit
 from gpueq.pushfold.packs.pack import Pack
 from gpueq.report import captions
 from gpueq.report.chart import Solved, Trim
 from gpueq.report.selection import Selection, every_spot, one_a_seat, tables
+from gpueq.report.terminal.audits import audit_parts
 from gpueq.report.terminal.equities import equity_parts
 from gpueq.report.terminal.shoves import gain_labels, grid_working, hand_working
 from gpueq.showdown.equity import Equity
@@ -29,6 +31,7 @@ def display_in_notebooks() -> None:
     displays: dict[Any, Callable[[Any], str]] = {
         Pack: _pack,
         Equity: lambda equity: _parts(equity_parts(equity)),
+        Audit: lambda audit: _parts(audit_parts(audit)),
         RangeDescription: _range,
         Shove: _shove,
     }

@@ -44,6 +44,9 @@ def test_equities_audits_ranges_and_shoves(heads_up):
     shares, made = tables(gpueq.equity(["AhKh", "QsQd"]))
     assert shares[1][:4] == ["1", "AhKh", "1", "46.214%"]
     assert len(made) == 10
+    audit = gpueq.audit(heads_up, spots=10)
+    seats, *_ = tables(audit)
+    assert seats[1][:2] == ["SB", f"{audit.spots[0].seats[0].ev:+.6f}"]
     (grid,) = tables(gpueq.describe_range("AA,AKs:0.5"))
     assert grid[0][:3] == ["AA", "AKs 50%", "AQs"]
     shove = gpueq.shove(players=2, seat="SB", stack=10)

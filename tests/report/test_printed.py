@@ -14,6 +14,7 @@ import gpueq
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
 from gpueq.report.export import export
 from gpueq.report.print import fonts
+from gpueq.report.print.canvas import Font
 from tests.command import need
 from tests.report.packs import NAMES, by_hand, strategy, width
 
@@ -53,6 +54,14 @@ def test_a_pdf_has_widths_thresholds_and_charts_with_assumptions(heads_up, pdf_p
 def test_a_pdf_of_thresholds_alone(heads_up, pdf_pages):
     _, thresholds = pdf_pages(heads_up, thresholds=True, seat="SB")
     assert "63s mostly folds at 3-6" in thresholds
+
+
+@pytest.mark.parametrize(
+    "lines", [["Sampled,", "1,000,000"], ["15,400/", "13,900"], ["A2s+,55,", "K7o:0.8"]]
+)
+def test_a_line_does_not_break_inside_a_number(lines):
+    font, text = Font(10, "black"), " ".join(lines) if "Sampled," in lines else "".join(lines)
+    assert font.wrap(text, font.width(text) - 1) == lines
 
 
 def test_a_cheat_sheet_is_one_page_a_table(sampled, pdf_pages):

@@ -22,6 +22,8 @@ from matplotlib.transforms import Affine2D
 from gpueq.report.print.fonts import with_families
 
 LINE_SPACING = 1.3
+# After a space, a comma or a slash, but not at a comma that groups thousands.
+_BREAK = re.compile(r"(?<=[ ,/])(?! )(?!(?<=\d,)\d{3})")
 Point = tuple[float, float]
 
 
@@ -34,9 +36,9 @@ class Font(NamedTuple):
         return self.size * _width(text, self.bold)
 
     def wrap(self, text: str, width: float) -> list[str]:
-        """Lines that break after a space or a comma, and inside a word only if they must."""
+        """Lines that break after a space or a separator, and inside a word only if they must."""
         lines = [""]
-        for word in re.findall(r"[^ ,]*[ ,]+|[^ ,]+", text):
+        for word in _BREAK.split(text):
             for piece in [word] if self.width(word) <= width else word:
                 if lines[-1] and self.width((lines[-1] + piece).rstrip()) > width:
                     lines.append("")

@@ -1,0 +1,101 @@
+"""An audit, as text and tables."""
+
+from gpueq.pushfold.audit.audit import Audit, SpotAudit
+from gpueq.report.captions import short_name
+from gpueq.report.overview import decision_text, ev_text, method_text
+from gpueq.text import Table, counted
+
+# With more spots than this, an audit gives each one line.
+_SPOTS_IN_FULL = 3
+_MISTAKES_OVERALL = 10
+
+
+def audit_overview(audit: Audit) -> str:
+    return "\n\n".join(map(str, audit_parts(audit)))
+
+
+def audit_parts(audit: Audit) -> list[Table | str]:
+    if len(audit.spots) > _SPOTS_IN_FULL:
+        return [*_losses(audit), *_spots(audit), _mistakes(audit)]
+    return [*_losses(audit), *map(_seats, audit.spots), _mistakes(audit)]
+
+
+def _losses(audit: Audit) -> list[Table | str]:
+    """The figures that a chart's author asks for, if there are any."""
+    rows = [("spot", "seat", "against the equilibrium", "against its best exploiter")]
+    for spot in audit.spots:
+        for seat in spot.seats:
+            if seat.loss_to_equilibrium is not None and seat.loss_to_exploiter is not None:
+                fair = _loss(seat.loss_to_equilibrium, seat.loss_to_equilibrium_margin, spot)
+                worst = _loss(seat.loss_to_exploiter, seat.loss_to_exploiter_margin, spot)
+                rows.append((_title(spot), seat.seat, fair, worst))
+    if all(cell.startswith("0.0 mbb") for row in rows[1:] for cell in row[2:]):
+        return []  # The chart is the equilibrium.
+    return [
+        Table(rows, left=2, caption="What the chart loses, beside equilibrium play:"),
+        "Below, each seat plays against the rest of the chart, and what was solved to meet it.",
+    ]
+
+
+def _loss(loss: float, margin: float | None, spot: SpotAudit) -> str:
+    mbb = 1000 / spot.big_blind_worth
+    spread = f" ± {margin * mbb:.1f}" if margin else ""
+    return f"{loss * mbb:z.1f}{spread} mbb = {loss * mbb / 10:z.2f} bb/100"
+
+
+def _seats(spot: SpotAudit) -> Table:
+    pure, mbb = spot.seats[0].rounding_cost is not None, 1000 / spot.big_blind_worth
+    rows = [["seat", "EV", "can gain, mbb", "at least", *["from rounding"] * pure]]
+    for seat in spot.seats:
+        gains = [seat.exploitability, seat.exploitability_low, *[seat.rounding_cost or 0] * pure]
+        ev = ev_text(seat.ev, seat.ev_margin, spot.big_blind_worth)
+        rows.append([seat.seat, ev, *(f"{gain * mbb:z.3f}" for gain in gains)])
+    lines = [f"{_title(spot)}: {method_text(spot.method, spot.backend, spot.deals)}"]
+    if spot.solved_decisions:
+        lines.append(
+            f"Solved {counted(spot.solved_decisions, 'decision')} that the chart left out."
+        )
+    return Table(rows, caption="\n".join(lines))
+
+
+def _spots(audit: Audit) -> tuple[Table, str]:
+    rows = [("spot", "method", "weakest seat", "can gain, mbb", "at least")]
+    for spot in audit.spots:
+        seat, mbb = (
+            max(spot.seats, key=lambda seat: seat.exploitability),
+            1000 / spot.big_blind_worth,
+        )
+        gains = f"{seat.exploitability * mbb:.3f}", f"{seat.exploitability_low * mbb:.3f}"
+        rows.append((_title(spot), spot.method, seat.seat, *gains))
+    lines = []
+    costs = [
+        (s.rounding_cost or 0) / spot.big_blind_worth for spot in audit.spots for s in spot.seats
+    ]
+    if audit.spots[0].seats[0].rounding_cost is not None:
+        lines.append(
+            f"Rounding adds to what a seat can gain at most {1000 * max(costs):.3f} mbb a hand."
+        )
+    if solved := sum(spot.solved_decisions for spot in audit.spots):
+        lines.append(f"Solved {counted(solved, 'decision')} that the chart left out.")
+    backends = " and ".join(dict.fromkeys(spot.backend for spot in audit.spots))
+    lines.append(f"Run on {backends}. --spot N or --json gives every seat.")
+    return Table(rows, left=3), "\n".join(lines)
+
+
+def _mistakes(audit: Audit) -> Table | str:
+    costs = [(1000 * m.cost / s.big_blind_worth, s, m) for s in audit.spots for m in s.mistakes]
+    if not costs:
+        return "No hand is misplayed by more than its margin."
+    rows = [("spot", "decision", "hand", "all in", "gain over folding", "cost, mbb")]
+    for cost, spot, m in sorted(costs, key=lambda each: -each[0])[:_MISTAKES_OVERALL]:
+        played = (
+            f"{m.frequency:.0%}",
+            ev_text(m.edge, m.margin, spot.big_blind_worth),
+            f"{cost:.3f}",
+        )
+        rows.append((str(spot.spot), decision_text(m.seat, m.facing), m.hand, *played))
+    return Table(rows, left=3, caption="The costliest mistakes:")
+
+
+def _title(spot: SpotAudit) -> str:
+    return f"{spot.spot}. {short_name(spot.name) + ', ' if spot.name else ''}{spot.description}"
