@@ -1,7 +1,9 @@
 """Push/fold charts and equity tables for Texas Hold'em. `__all__` is the public API."""
 
+from inspect import isfunction as _isfunction
 from pathlib import Path as _Path
 
+from gpueq.arguments import with_plain_arguments as _with_plain_arguments
 from gpueq.backends.choice import BackendStatus, devices
 from gpueq.calculators.board import BoardOdds, Chance, board
 from gpueq.calculators.describe import RangeDescription, describe_range
@@ -76,3 +78,7 @@ __all__ = [
 ]
 
 _display_in_notebooks()
+
+for _name in __all__:
+    if _isfunction(globals()[_name]):
+        globals()[_name] = _with_plain_arguments(globals()[_name])
