@@ -63,18 +63,13 @@ def first_bytes(path: Path, count: int) -> bytes:
     return content
 
 
-def encoding_of(file: IO[bytes], name: str, padded: bool = False) -> str:
-    """The encoding of a file that can seek, which is then at its start. `name` is for messages.
-
-    NULs mean a wide encoding, unless the file may be `padded` with a few.
-    """
+def encoding_of(file: IO[bytes], name: str) -> str:
+    """The encoding of a file that can seek, which is then at its start. `name` is for messages."""
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
     sample = next((block for block in blocks if b"\0" in block or not block.isascii()), b"")
     file.seek(0)
-    if padded and sample.count(0) < len(sample) // 8:
-        sample = sample.replace(b"\0", b" ")
     if sample.count(b"\0") > sample.count(b"\n"):  # UTF-16 has a NUL in every ASCII character.
-        allowed, sample = _WIDE, sample[:_BLOCK]
+        allowed, sample = _WIDE, sample[: min(_BLOCK, len(sample)) // 4 * 4]
     else:
         allowed = _NARROW
         if len(sample) == 2 * _BLOCK:  # It may end inside a character.

@@ -29,7 +29,17 @@ _TOPS_A_LINE = np.array([name == line[0] for line in _LINES for name in line])
 
 
 def format_range(hands: Range, style: str = "compact") -> str:
-    """The range's normal form, with weights to nine decimals. The empty range is `none`."""
+    """The range's normal form. The empty range is `none`, and in compact style all is `random`."""
+    if style == "compact" and (hands.weights == 1).all():
+        return "random"
+    return spelled_out(hands, style)
+
+
+def spelled_out(hands: Range, style: str = "compact") -> str:
+    """The range hand by hand or run by run, with weights to nine decimals.
+
+    Stored requests hold this form, so a change to it would keep their runs from resuming.
+    """
     if style not in STYLES:
         raise InputError(f"there is no range style {style!r}: use {', '.join(STYLES)}")
     terms = _terms(hands, join=style != "pio")

@@ -22,6 +22,7 @@ from gpueq.cards.combos import (
 )
 from gpueq.cards.ranges import Range
 from gpueq.cards.symmetry import distinct_boards
+from gpueq.errors import InputError
 from gpueq.showdown import planner
 from gpueq.showdown.equity import answer, equity_of
 from gpueq.showdown.job import Job
@@ -29,6 +30,7 @@ from gpueq.showdown.possible import NoDealError
 from gpueq.tables import ehs
 from gpueq.tables.parts import Part, by_range, null_for_nan
 from gpueq.tables.request import TableRequest
+from gpueq.text import duration
 
 FIGURES = pa.schema(
     [
@@ -43,7 +45,13 @@ RIVERS = 134_459  # suit-distinct
 
 def plan(request: TableRequest) -> list[Part]:
     plans = [planned for vs in request.vs for _, planned in _jobs(TYPICAL_CLASS, vs, request)]
-    cost = sum(planned.costs[planned.algorithm] for planned in plans)
+    costs = [planned.costs[planned.algorithm] for planned in plans]
+    if max(costs, default=0) > planner.LONGEST_SECONDS:  # Within a row there is no resuming.
+        raise InputError(
+            f"at a margin of {request.margin:g}, one row of the table would take about "
+            f"{duration(max(costs))} of CPU time: allow a wider --margin"
+        )
+    cost = sum(costs)
     if request.histogram:
         cost += len(request.vs) * RIVERS * sweep_cost(COMBOS, COMBOS) / CLASSES
     if request.ehs:
@@ -131,5 +139,5 @@ def _jobs(hand: int, vs: Range, request: TableRequest) -> Iterator[tuple[Job, pl
             job = Job.of([hero, *[vs] * opponents])
         except NoDealError:
             return
-        # The run's own estimate gives warning of a long table.
+        # `plan` has its own limit, and its own words for it.
         yield job, planner.plan(job, margin=request.margin, force=True)

@@ -9,7 +9,7 @@ from typing import Any
 from gpueq.backends.contract import DEFAULT_SEED
 from gpueq.cards.combos import CLASS_FIRST_COMBO, CLASS_NAMES, COMBO_CLASS
 from gpueq.cards.notation import parse_range
-from gpueq.cards.range_text import format_range
+from gpueq.cards.range_text import spelled_out
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError, warn
 from gpueq.numbers import as_flag, as_whole
@@ -49,9 +49,9 @@ class TableRequest:
     def described(self) -> dict[str, Any]:
         """The request as JSON. Ranges are in normal form, so that spelling is no conflict."""
         options = {
-            "hero": self.hero and format_range(self.hero),
-            "vs": [format_range(hands) for hands in self.vs],
-            "hands": format_range(self.hands),
+            "hero": self.hero and spelled_out(self.hero),
+            "vs": [spelled_out(hands) for hands in self.vs],
+            "hands": spelled_out(self.hands),
             "combos": self.combos,
             "histogram": self.histogram or None,
             "ehs": self.ehs,

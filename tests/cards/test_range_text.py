@@ -40,6 +40,7 @@ def test_round_trip(hands, style):
         ("AQo:0.25,77:0.25,AA,KK:0.001", "bracket", "AA,[25]77,AQo[/25],[0.1]KK[/0.1]"),
         ("AA:0.3333333333333,KK:1e-20", "compact", "AA:0.333333333,KK:0.000000001"),
         ("", "pio", "none"),
+        ("22+,32,4x+", "compact", "random"),
     ],
 )
 def test_normal_forms(text, style, written):

@@ -76,3 +76,7 @@ def test_a_search_that_gives_up_does_not_make_a_row_impossible(monkeypatch):
     monkeypatch.setattr("gpueq.showdown.possible._first_fit", lambda _: False)
     with pytest.raises(InputError, match="was found in 0 tries"):
         aces(vs="KK")
+
+
+def test_a_margin_that_no_run_could_reach_is_refused(cli):
+    assert cli("table", "preflop", "--margin", "1e-9", "-o", "t").refused("wider --margin")
