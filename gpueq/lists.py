@@ -124,7 +124,8 @@ def _column_of_numbers(lines: list[str], delimiter: str, file: str) -> str:
 
 def _typed_items(text: str) -> list[str]:
     """The items of text on one line or many. Its decimal mark is a point."""
-    lines = [line.strip(", \t[]") for line in re.sub(r"\s*:\s*", ":", text).splitlines()]
+    text = re.sub(r" ?: ?", ":", re.sub(r"[^\S\n]{2,}", " ", text))
+    lines = [line.strip(", \t[]") for line in text.splitlines()]
     lines = list(filter(None, lines))
     if len(lines) > 1:
         # In a column of numbers, a comma may be the number's own.
@@ -137,7 +138,7 @@ def _typed_items(text: str) -> list[str]:
             )
     items = []
     for line in lines:
-        closed_up = re.sub(r"\s*,\s*", ",", line)
+        closed_up = re.sub(r"\s?,\s?", ",", line)
         words = [word.strip(",") for word in line.split()]
         if len(closed_up.split()) == 1 and not any(
             "," in w and GROUPED.fullmatch(w) for w in words

@@ -10,7 +10,7 @@ from gpueq.errors import InputError
 # PioSOLVER counts the cards 2c 2d 2h 2s 3c ..., and pairs each with all that come before it.
 _PIO_CARDS = [rank + suit for rank in RANKS for suit in SUITS]
 _PIO_COMBOS = [high + low for n, high in enumerate(_PIO_CARDS) for low in _PIO_CARDS[:n]]
-_PIO_LABEL = re.compile(r"^\s*#Range\d#", re.IGNORECASE | re.MULTILINE)
+_PIO_LABEL = re.compile(r"^[ \t]*+#Range\d#", re.IGNORECASE | re.MULTILINE)
 
 _FRACTION = r"(?:[01](?:\.[0-9]*+)?|\.[0-9]++|[0-9](?:\.[0-9]++)?[eE]-[0-9]{1,3})"
 _ONLY_FRACTIONS = re.compile(rf"[\s\[]*+(?:{_FRACTION}(?:[\s,;\]]++|$)){{3,}}+")

@@ -7,14 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from gpueq.errors import InputError
 from gpueq.files.cells import decimal_mark
 from gpueq.files.frames import TableSource
 from gpueq.files.reader import column_texts, is_parquet, open_table
 from gpueq.saved_text import read_text
 
 # A row for each of 10,000 depths, with 169 frequencies in full.
-_LARGEST_FILE = 40_000_000
-_RULED_LINE = re.compile(r"[|:\s-]*---[|:\s-]*")  # under the headings of a Markdown table
+_LARGEST_FILE, _MOST_CELLS = 40_000_000, 2_000_000
+_RULED_LINE = re.compile(r"[|:\s]*+---[|:\s-]*+")  # under the headings of a Markdown table
 
 
 class Sheet(NamedTuple):
@@ -28,6 +29,7 @@ def read_sheet(source: TableSource, width: int) -> Sheet:
     if isinstance(source, str | PathLike) and not is_parquet(Path(source)):
         return _from_text(Path(source), width)
     table = open_table(source, required=(), carry_others=True)
+    _check_size(table.name, table.row_estimate * len(table.schema))
     rows = [table.schema.names]
     for batch in table.batches():
         columns = [column_texts(batch.data[name], name, table.name) for name in rows[0]]
@@ -56,9 +58,18 @@ def _from_text(path: Path, width: int) -> Sheet:
         if len(headings := next(row for row in rows if len(row) >= width)) < max(map(len, rows)):
             headings.insert(0, "")  # the corner above the rows' own headings
     longest = max(map(len, rows))
+    _check_size(path.name, len(rows) * longest)
     rows = [[cell.strip() for cell in row] + [""] * (longest - len(row)) for row in rows]
     cells = (cell for row in rows[:1000] for cell in row)
     return Sheet(path.name, rows, decimal_mark(cells, "." if delimiter == "," else ""))
+
+
+def _check_size(name: str, cells: int) -> None:
+    if cells > _MOST_CELLS:
+        raise InputError(
+            f"{name} has no header that gpueq knows, and more than the limit of "
+            f"{_MOST_CELLS:,} cells for a table without one"
+        )
 
 
 def _merit(rows: list[list[str]], width: int) -> tuple[int, int]:

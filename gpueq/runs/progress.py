@@ -14,6 +14,7 @@ from gpueq.text import duration, printable
 
 QUIET_SECONDS = 1.0  # A quick job needs no progress.
 LOG_SECONDS = (5.0, 15.0, 30.0, 60.0)  # between plain lines; the last repeats
+_BAR_WIDTH = 24  # which leaves room for the words in 80 columns
 
 
 class Progress:
@@ -29,7 +30,7 @@ class Progress:
         self._expected = expected
         self._bar = bars.Progress(
             bars.TextColumn("{task.description}", markup=False),
-            bars.BarColumn(),
+            bars.BarColumn(_BAR_WIDTH),
             bars.RenderableColumn(self),
             console=Console(stderr=True),
             transient=True,

@@ -25,7 +25,7 @@ from gpueq.pushfold.game.spot import Spot
 SIDE = 13
 _FROM_THE_ACE = list(reversed(RANKS))
 _NAME = re.compile(r"'?(10|[2-9TJQKA])(10|[2-9TJQKA])([so]?)", re.IGNORECASE)
-_FIGURE = re.compile(r"\*|[>≥]?\s*[\d.,]+\s*(?:bb|%)?\s*\+?\**", re.IGNORECASE)
+_FIGURE = re.compile(r"\*|[>≥]?\s*+[\d.,]++\s*+(?:bb|%)?\s*+\+?\**", re.IGNORECASE)
 _T = TypeVar("_T")
 
 
