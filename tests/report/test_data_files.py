@@ -102,7 +102,7 @@ def test_json_keys_and_figures(named, tmp_path):
         "method backend deals converged seats decisions"
     )
     assert " ".join(spot["seats"][0]) == (
-        "seat stack_bb ev ev_margin exploitability exploitability_low"
+        "seat stack_bb ev ev_margin exploitability exploitability_low gain gain_margin"
     )
     summary = pq.read_table(named / "summary.parquet", filters=[("spot", "=", 3)]).to_pylist()
     for seat, row in zip(spot["seats"], summary, strict=True):
