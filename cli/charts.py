@@ -43,10 +43,23 @@ ScaleOption = Annotated[
         help="Make a decision tighter or looser than the equilibrium: 'BB:*=80%'. Repeatable.",
     ),
 ]
+SolverOption = Annotated[
+    str,
+    typer.Option(
+        "--solver",
+        metavar="auto|model|sampler",
+        help="For 3 seats or more. auto is the model, then the sampler if real deals fault it.",
+    ),
+]
+NoAuditOption = Annotated[
+    bool, typer.Option("--no-audit", help="Trust the model: faster, but no real deals check it.")
+]
 ToleranceOption = Annotated[
     float, typer.Option("--tolerance-mbb", help="The most that a seat may gain, in mbb a hand.")
 ]
-MaxDealsOption = Annotated[int, typer.Option("--max-deals", help="The most to train a spot on.")]
+MaxDealsOption = Annotated[
+    int, typer.Option("--max-deals", help="The most to check or train a spot on.")
+]
 
 
 @commands.command()
@@ -67,6 +80,8 @@ def charts(
     bb_ante: o.BbAnteOption = "0",
     lock: LockOption = None,
     scale: ScaleOption = None,
+    solver: SolverOption = "auto",
+    no_audit: NoAuditOption = False,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
     seed: o.SeedOption = DEFAULT_SEED,
@@ -81,7 +96,7 @@ def charts(
     """Solve push/fold charts for every combination of table size, antes and depth."""
     run = ChartRun(
         apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), lock, scale),
-        SolverOptions(tolerance_mbb, max_deals, seed),
+        SolverOptions(tolerance_mbb, max_deals, seed, solver, not no_audit),
         Workers(backend, threads, o.device_list(devices), scheduler),
         output,
         overwrite,
@@ -103,6 +118,8 @@ def solve(
     ] = None,
     lock: LockOption = None,
     scale: ScaleOption = None,
+    solver: SolverOption = "auto",
+    no_audit: NoAuditOption = False,
     tolerance_mbb: ToleranceOption = 1.0,
     max_deals: MaxDealsOption = MAX_DEALS,
     seed: o.SeedOption = DEFAULT_SEED,
@@ -118,7 +135,7 @@ def solve(
     spot = one_spot(stacks, big_blind, rules)
     run = ChartRun(
         apply_locks([spot], lock, scale),
-        SolverOptions(tolerance_mbb, max_deals, seed),
+        SolverOptions(tolerance_mbb, max_deals, seed, solver, not no_audit),
         Workers(backend, threads, o.device_list(devices), scheduler),
         output,
         overwrite,
@@ -147,7 +164,7 @@ def _close(pack: Pack, output: Path | None) -> None:
     else:
         say(f"\nWrote {output / SUMMARY_FILE} and {output / STRATEGY_FILE}.")
         _suggest_commands(spots, output)
-    if not pack.converged:
+    if pack.converged is False:
         raise typer.Exit(3)
 
 

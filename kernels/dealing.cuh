@@ -59,9 +59,10 @@ STEP i64 live_weight(const Range& range, u64 gone) {
 }
 
 // A live combo. Multiplies the deal's importance, which becomes 0 if the range has none left.
+template <class Real>
 STEP int draw_hand(const HandLookups& look, const Range& range, u64 key, int turn, u64 gone,
-                   double& importance) {
-    if (!range.uniform) importance *= double(live_weight(range, gone)) / double(range.total);
+                   Real& importance) {
+    if (!range.uniform) importance *= Real(live_weight(range, gone)) / Real(range.total);
     if (importance == 0) return 0;
     for (int attempt = 0; attempt < TRIES; ++attempt) {
         const i64 draw = random_bits(key, 16 * turn + attempt) >> (64 - DRAW_BITS);

@@ -4,8 +4,9 @@
 // function of the hand's value. Then a thread for each class reads it, as a broadcast.
 #pragma once
 #include "dealing.cuh"
+#include "nodes.cuh"
 
-constexpr int CLASSES = 169, CLASS_THREADS = 192, ALWAYS = 1 << 15;
+constexpr int ALWAYS = 1 << 15;
 constexpr int LOSES = 1, COUNT = 0, ALL_IN = 1, FOLD = 2;
 
 struct ClassLookups {
@@ -46,9 +47,9 @@ struct Table {
     STEP int play(Hands hands, int first, int end, int all_in) const {
         for (int seat = first; seat < end; ++seat) {
             const Hand hand = hands(seat);
-            all_in |= (hand.action_roll <
-                       strategy[((1 << seat) - 1 + all_in) * CLASSES + hand.hand_class])
-                      << seat;
+            all_in |=
+                (hand.action_roll < strategy[node_of(seat, all_in) * CLASSES + hand.hand_class])
+                << seat;
         }
         return all_in;
     }
@@ -90,16 +91,16 @@ struct Table {
 };
 
 // One class on one board, split as gpueq/backends/lookups.py describes.
-struct Planes {
+struct ComboGroups {
     int value[3], combos[3];
 
     // `live` is the cards that the hero can have.
-    STEP Planes(const ClassLookups& classes, const Board& board, u64 live, int hand_class) {
+    STEP ComboGroups(const ClassLookups& classes, const Board& board, u64 live, int hand_class) {
         const int row = classes.flush_row[ranks_in(board.cards, board.suit)];
         const int plain = classes.plain[board.pattern][hand_class];
 #pragma unroll
-        for (int plane = 0; plane < 3; ++plane)
-            value[plane] = max(plain, int(classes.flush[row][plane][hand_class]));
+        for (int group = 0; group < 3; ++group)
+            value[group] = max(plain, int(classes.flush[row][group][hand_class]));
 
         const u64 high = live >> (__ffs(classes.high[hand_class]) - 1) & EACH_SUIT;
         const u64 low = live >> (__ffs(classes.low[hand_class]) - 1) & EACH_SUIT;
@@ -118,8 +119,8 @@ struct Planes {
         for (int step = 0; step < score.steps; ++step) {
             int reaching = 0;
 #pragma unroll
-            for (int plane = 0; plane < 3; ++plane)
-                reaching += value[plane] >= score.value[step] ? combos[plane] : 0;
+            for (int group = 0; group < 3; ++group)
+                reaching += value[group] >= score.value[step] ? combos[group] : 0;
             sum += reaching * score.rise[step];
         }
         return sum;

@@ -72,16 +72,16 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 2)
         __syncthreads();
 
         for (int deal = 0; deal < tile && hand_class < CLASSES; ++deal) {
-            const Planes planes(classes, deals[deal].board, deals[deal].live, hand_class);
+            const ComboGroups groups(classes, deals[deal].board, deals[deal].live, hand_class);
             int row = 0;
 #pragma unroll
             for (int seat = 0; seat < MOST_PLAYERS; ++seat) {
                 for (const int end = row + (rotations >> 4 * seat & 15); row < end; ++row) {
                     const Score& score = scores[row][deal];
-                    const Sums more{planes.live(), planes.all_in(score),
-                                    planes.live() * score.fold};
+                    const Sums more{groups.live(), groups.all_in(score),
+                                    groups.live() * score.fold};
                     if (faced[row][deal]) {
-                        more.add_to(sums, (1 << seat) - 1 + faced[row][deal], hand_class);
+                        more.add_to(sums, node_of(seat, faced[row][deal]), hand_class);
                     } else {
                         first_in[seat].count += more.count;
                         first_in[seat].all_in += more.all_in;
@@ -95,5 +95,5 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 2)
 #pragma unroll
     for (int seat = 0; seat < MOST_PLAYERS; ++seat)
         if (seat < seats && hand_class < CLASSES)
-            first_in[seat].add_to(sums, (1 << seat) - 1, hand_class);
+            first_in[seat].add_to(sums, node_of(seat, 0), hand_class);
 }

@@ -1,20 +1,22 @@
 // Deals drawn for one push/fold decision: a block for each item, 192 deals at a time.
 //
 // Each thread deals and plays out one deal; then each takes a class through all of them, in order,
-// so the floating-point sums repeat exactly and need no atomic. Integer issue should limit it.
+// so the floating-point sums repeat exactly and need no atomic. Consumer cards are slow at
+// doubles, so a tile is summed in floats, and only the tiles in doubles. Integer issue should limit
+// it.
 #include "hero.cuh"
 
 struct Deal {
     Board board;
     u64 live;
-    double importance;
+    float importance;
     Hand hands[MOST_PLAYERS];
 };
 
 STEP void deal_one(const HandLookups& look, const Range* ranges, const int* order,
                    const int* dealt_from, int seats, int hero, u64 key, Deal& deal) {
     u64 gone = 0, own_cards = 0;
-    double importance = 1;
+    float importance = 1;
     for (int turn = 0; turn < seats && importance != 0; ++turn) {
         int combo = 0;
         if (dealt_from[turn] >= 0) {
@@ -47,7 +49,7 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
     const int own = threadIdx.x;
 
     for (int item = blockIdx.x; item < items; item += gridDim.x) {
-        const int hero = 31 - __clz(nodes[item] + 1), all_in = nodes[item] + 1 - (1 << hero);
+        const int hero = seat_of(nodes[item]), all_in = all_in_at(nodes[item]);
         double count = 0, pays = 0, fold = 0;
         for (int start = 0; start < deal_count; start += CLASS_THREADS) {
             const int tile = min(CLASS_THREADS, deal_count - start);
@@ -59,14 +61,18 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
                 if (deals[own].importance != 0) table.score(hands, hero, all_in, scores[own]);
             }
             __syncthreads();
+            float tile_count = 0, tile_pays = 0, tile_fold = 0;
             for (int deal = 0; deal < tile && own < CLASSES; ++deal) {
-                const double importance = deals[deal].importance;
+                const float importance = deals[deal].importance;
                 if (importance == 0) continue;
-                const Planes planes(classes, deals[deal].board, deals[deal].live, own);
-                count += planes.live() * importance;
-                pays += planes.all_in(scores[deal]) * importance;
-                fold += planes.live() * scores[deal].fold * importance;
+                const ComboGroups groups(classes, deals[deal].board, deals[deal].live, own);
+                tile_count += groups.live() * importance;
+                tile_pays += groups.all_in(scores[deal]) * importance;
+                tile_fold += groups.live() * scores[deal].fold * importance;
             }
+            count += tile_count;
+            pays += tile_pays;
+            fold += tile_fold;
             __syncthreads();
         }
         if (own < CLASSES) {

@@ -39,3 +39,8 @@ def playout_cost(seats: int) -> float:
 def top_up_cost(seats: int) -> float:
     """One deal, drawn for one decision."""
     return 90 * seats * _NS
+
+
+def model_cost(seats: int) -> float:
+    """One spot, solved on the model."""
+    return (3 + 0.35 * (1 << seats)) * 1e6 * _NS

@@ -1,17 +1,27 @@
 """The push/fold kernels of the NumPy and Numba backends."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.chunks import ChunkedBackend, cpu_kernel, joined
-from gpueq.backends.costs import (
-    playout_cost,
-    top_up_cost,
-)
-from gpueq.backends.pushfold import Game, Playout, Round, TopUp, Training
+from gpueq.backends.costs import model_cost, playout_cost, top_up_cost
+from gpueq.backends.model import Modelled, ModelSpots
+from gpueq.backends.pushfold import Cells, Game, Ledger, Playout, Round, TopUp, Totals, Training
 
 
 class CpuPushFold(ChunkedBackend):
+    def model(self, job: ModelSpots) -> Modelled:
+        kernel = cpu_kernel(self.name, "model")
+        cost = model_cost(job.seats)
+        parts = self._spread(lambda a, b: kernel(job, a, b, self.check_stop), job.spots, cost)
+        return Modelled(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def ledger(self, game: Game, strategy: Ints, key: int) -> Ledger:
+        return _CpuLedger(self, game, strategy, key)
+
     def playout(self, job: Playout) -> Ints:
         kernel = cpu_kernel(self.name, "playout")
         parts = self._spread(
@@ -32,3 +42,22 @@ class CpuPushFold(ChunkedBackend):
         for round_ in rounds:
             sums = self.playout(Playout(game, training.strategy, key, round_.first, round_.deals))
             step(training, sums, round_)
+
+
+class _CpuLedger(Ledger):
+    def __init__(self, backend: CpuPushFold, game: Game, strategy: Ints, key: int) -> None:
+        self._backend, self._game, self._strategy, self._key = backend, game, strategy, key
+        self._moments, self._cells = np.zeros((8, *strategy.shape)), np.zeros((4, *strategy.shape))
+        self._batches = 0
+
+    def add(self, first: int, deals: int, rotations: Ints) -> Totals:
+        game = replace(self._game, rotations=rotations)
+        sums = self._backend.playout(Playout(game, self._strategy, self._key, first, deals))
+        totals = np.zeros((4, game.nodes))
+        enter = cpu_kernel(self._backend.name, "ledger")
+        enter(self._strategy, sums, self._batches % 2 == 0, self._moments, self._cells, totals)
+        self._batches += 1
+        return Totals(*totals)
+
+    def cells(self) -> Cells:
+        return Cells(*self._cells.copy())

@@ -111,7 +111,7 @@ def _levels(values: Ints) -> Ints:
 
 
 class ClassLookups(NamedTuple):
-    """A class's combos on a board fall in three *planes* of equal value.
+    """A class's combos on a board fall in three *groups* of equal value.
 
     The first has no card in the board's flush suit. The second has the high card in it (both cards,
     if suited), and the third the low card of an offsuit hand.
@@ -122,7 +122,7 @@ class ClassLookups(NamedTuple):
     size: Ints  # int16 [192]: 6 for a pair, 4 if suited, 12 if offsuit
     plain: Ints  # int16 [6175, 192]
     flush_row: Ints  # uint16 [8192], by the board's suited ranks
-    flush: Ints  # int16 [2289, 3, 192]: by row and plane
+    flush: Ints  # int16 [2289, 3, 192]: by row and group
 
 
 @cache

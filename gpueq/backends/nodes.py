@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gpueq.arrays import Ints
+from gpueq.arrays import Floats, Ints
 
 
 def node_count(seats: Any) -> Any:
@@ -36,3 +36,19 @@ def paths(seats: int) -> tuple[Ints, Ints]:
     """
     endings, seat = np.arange(1 << seats)[:, None], np.arange(seats)
     return node_of(seat, endings), endings >> seat & 1
+
+
+def endings_in_tree_order(seats: int) -> Ints:
+    """The first seat's action changes slowest, so neighbours share most of their nodes."""
+    _, actions = paths(seats)
+    endings: Ints = actions @ (1 << np.arange(seats)[::-1])
+    return endings
+
+
+def reach(goes_all_in: Floats) -> Floats:
+    """[nodes]: the chance of getting to each node, from the chance of going all in at each."""
+    chances = [np.ones(1)]
+    for seat in range(len(goes_all_in).bit_length() - 1):
+        goes = goes_all_in[node_count(seat) : node_count(seat + 1)]
+        chances.append(np.concatenate([chances[-1] * (1 - goes), chances[-1] * goes]))
+    return np.concatenate(chances)

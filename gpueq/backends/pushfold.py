@@ -1,12 +1,19 @@
-"""The push/fold half of the kernel contract."""
+"""The push/fold half of the kernel contract: real deals here, and the model in `model.py`.
+
+A playout's sums are integers, and the same on every backend. The other kernels sum floats: they
+repeat exactly on one backend, and agree across them to rounding.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 from typing import NamedTuple
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.dealing import RangeTables
+from gpueq.backends.model import Modelled, ModelSpots
+from gpueq.backends.nodes import node_count
 
 # A seat's part in an outcome, against the best hand among the deeper seats that are in.
 FOLDS, LOSES, TIES, BEATS = range(4)
@@ -25,7 +32,6 @@ FORECAST = 2
 class Game:
     """A push/fold spot as the kernels see it: a table of payoffs, and no rules.
 
-    A *node* is a seat and the mask of earlier seats that are all in: number `2**seat - 1 + mask`.
     An *outcome* has a base-4 digit for each seat, FOLDS to BEATS, the deepest seat's lowest.
     """
 
@@ -42,7 +48,13 @@ class Game:
 
     @property
     def nodes(self) -> int:
-        return (1 << self.seats) - 1
+        count: int = node_count(self.seats)
+        return count
+
+    @property
+    def combos_a_deal(self) -> int:
+        """Those that a board and the other seats' hands leave to the hero."""
+        return comb(52 - 5 - 2 * (self.seats - 1), 2)
 
 
 @dataclass(frozen=True)
@@ -90,7 +102,46 @@ class Training(NamedTuple):
     free: Ints  # uint8 [nodes]: 1 where the strategy may change
 
 
+class Totals(NamedTuple):
+    """[nodes] each: sums over a node's classes, of combos and of their payoffs."""
+
+    hands: Floats  # in the latest batch
+    paid: Floats  # in the latest batch, by the strategy
+    # Over all the batches, what the better actions would add. The first chooses and scores them on
+    # the same deals. The second chooses on the even batches and scores on the odd, and the reverse.
+    gain_high: Floats
+    gain_low: Floats
+
+
+class Cells(NamedTuple):
+    """[nodes, 169] each, over all the batches. A mean is NaN if too few deals stand behind it."""
+
+    combos: Floats  # live ones, summed over the deals
+    edge: Floats  # what going all in gains over folding
+    fold: Floats
+    margin: Floats  # of the edge, from the spread between batches
+
+
+class Ledger(ABC):
+    """The running sums of an audit's playouts. They stay where the kernels run."""
+
+    @abstractmethod
+    def add(self, first: int, deals: int, rotations: Ints) -> Totals:
+        """Play out one batch, with these rotations in place of the game's."""
+
+    @abstractmethod
+    def cells(self) -> Cells: ...
+
+
 class PushFoldKernels(ABC):
+    @abstractmethod
+    def model(self, job: ModelSpots) -> Modelled:
+        """Solve spots on the model, as `numpy.model` states."""
+
+    @abstractmethod
+    def ledger(self, game: Game, strategy: Ints, key: int) -> Ledger:
+        """An empty ledger for playouts of the strategy."""
+
     @abstractmethod
     def playout(self, job: Playout) -> Ints:
         """int64 [nodes, 3, 169].

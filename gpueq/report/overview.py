@@ -19,7 +19,7 @@ def pack_overview(pack: Pack) -> str:
     depths: dict[tuple[int, str, str], list[float]] = {}
     for row in pack.summary.to_pylist():
         kind = row["players"], row["method"], row["backend"]
-        mbb = 1000 * row["exploitability"] / spots[row["spot"]].big_blind_worth
+        mbb = 1000 * (row["exploitability"] or 0) / spots[row["spot"]].big_blind_worth
         worst[kind] = max(worst.get(kind, 0), mbb)
         depths.setdefault(kind, []).append(row["stack_bb"])
     rows = [("players", "method", "backend", "spots", "stacks", "most that a seat can gain")]
@@ -39,7 +39,7 @@ def one_spot_overview(pack: Pack) -> str:
     rows: list[tuple[str, ...]]
     rows = [("seat", "stack", "EV in prizes" if spot.payouts else "EV in bb", "can gain, mbb")]
     for row in seats:
-        gain = f"{1000 * row['exploitability'] / spot.big_blind_worth:.3f}"
+        gain = f"{1000 * (row['exploitability'] or 0) / spot.big_blind_worth:.3f}"
         ev = ev_text(row["ev"], row["ev_margin"], spot.big_blind_worth)
         rows.append((row["seat"], f"{row['stack_bb']:g}", ev, gain))
     if seats[0]["gain"] is not None:

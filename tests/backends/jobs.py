@@ -7,6 +7,7 @@ import numpy as np
 from gpueq.backends.board_kinds import HAND_KIND
 from gpueq.backends.contract import Matchups, Runouts, Sample, Sweep, ThreeWay
 from gpueq.backends.dealing import range_tables
+from gpueq.backends.model import ModelSpots
 from gpueq.backends.pushfold import ALWAYS, LARGEST_PAYOFF, Game, Playout, Round, TopUp, Training
 from gpueq.cards.combos import COMBO_INDEX
 from gpueq.cards.deck import CARD_NAMES
@@ -100,3 +101,33 @@ def training(seats, deals):
     free = (np.arange(table.nodes) % 4 != 1).astype(np.uint8)
     state = Training(strategy, np.zeros((2, *strategy.shape)), np.zeros(strategy.shape), free)
     return table, state, 17, [Round(deals * t, deals, t**2 + 1.0, t + 0.5) for t in range(3)]
+
+
+def audited(backend, seats, batches):
+    """A ledger's last totals, and its cells, after batches of so many deals."""
+    table, strategy = game(seats, True)
+    ledger, firsts = backend.ledger(table, strategy, 23), np.cumsum([0, *batches]).tolist()
+    totals = [ledger.add(*batch, table.rotations) for batch in zip(firsts, batches, strict=False)]
+    return np.array(totals[-1]), np.array(ledger.cells())
+
+
+def model(seats, spots=2, stages=0):
+    """Payoffs at random. Of the charts, some rows are tight, some ragged, and some pure."""
+    rng, nodes = np.random.default_rng(seats), 2**seats - 1
+    start = rng.choice([0, 0.3, 1], (spots, nodes, 169)) * rng.choice([0, 1, 1], (spots, nodes, 1))
+    start[:, 1::3, 15:] = 0
+    start[:, 2::5] = 1
+    split_pots = rng.normal(0, 2, (spots, seats, seats, seats))
+    possible = np.ones((spots, 2**seats))
+    possible[1:, -1] = 0
+    return ModelSpots(
+        np.array([rng.permutation(seats) for _ in range(spots)], np.int32),
+        rng.normal(0, 5, (spots, 3**seats, seats)).astype(np.float32),
+        (split_pots + split_pots.swapaxes(1, 2)).astype(np.float32),
+        (np.arange(spots) % 2 == 0).astype(np.uint8),
+        possible.astype(np.uint8),
+        (rng.random((spots, nodes)) < 0.8).astype(np.uint8) * (stages > 0),
+        start.astype(np.float32),
+        goal=0,
+        stages=stages,
+    )

@@ -125,14 +125,19 @@ def test_a_top_up_of_known_hands_matches_the_oracle(backend, own):
             }
             live = oracle.split(own) if own else set(oracle.DECK) - {*held, *board}
             expected += score(job, 2, [0, 1], hands, board, combinations(live, 2))
-        assert np.array_equal(sums, expected)
+        # CUDA adds in floats of 24 bits. One wrong payoff would be off by about a million.
+        np.testing.assert_allclose(sums, expected, rtol=0, atol=20 * (backend.name == "cuda"))
 
 
 def test_a_top_up_weighs_deals_alike_everywhere(backend):
     job = jobs.top_up(["QQ+,AK:0.5", "KK+,72o:0.00001", "AA,AKs", None, "random"], 3, 0b110, 250)
     sums = backend.top_up(job)
     assert 0 < sums[:, COUNT].sum() < 2 * 250 * 39 * 38 / 2
-    np.testing.assert_allclose(sums, choose_backend("numpy", 1).top_up(job), rtol=1e-9, atol=1e-6)
+    expected = choose_backend("numpy", 1).top_up(job)
+    rounding = 1e-6 if backend.name == "cuda" else 1e-12
+    for row in (COUNT, ALL_IN, FOLD):
+        largest = np.abs(expected[:, row]).max()
+        np.testing.assert_allclose(sums[:, row], expected[:, row], rtol=0, atol=rounding * largest)
 
 
 def test_training_matches_regrets(backend):
@@ -152,3 +157,36 @@ def test_training_matches_regrets(backend):
     backend.train(game, state, key, rounds)
     assert np.array_equal(state.strategy, strategy)
     assert np.array_equal(state.average, average)
+
+
+def test_a_ledger_matches_plain_statistics(backend):
+    sizes = [30, 50, 20, 40, 35]
+    (hands, paid, high, low), (combos, edge, fold, margin) = jobs.audited(backend, 3, sizes)
+    game, strategy = jobs.game(3, True)
+    play = choose_backend("numpy", 1).playout
+    batches = np.array(
+        [play(Playout(game, strategy, 23, sum(sizes[:n]), size)) for n, size in enumerate(sizes)]
+    )
+    counts, folds = batches[:, :, COUNT], batches[:, :, FOLD]
+    edges, played = batches[:, :, ALL_IN] - folds, strategy / 2**15
+
+    assert np.array_equal(combos, counts.sum(axis=0))
+    assert np.array_equal(hands, counts[-1].sum(axis=1))
+    assert paid == pytest.approx((folds[-1] + played * edges[-1]).sum(axis=1))
+    for node in range(game.nodes):
+        most = least = 0
+        for hand, share in enumerate(played[node]):
+            own, seen = edges[:, node, hand], counts[:, node, hand]
+            mean = own.sum() / seen.sum()
+            assert edge[node, hand] == pytest.approx(mean)
+            assert fold[node, hand] == pytest.approx(folds[:, node, hand].sum() / seen.sum())
+            freedom = seen.sum() ** 2 / (seen**2).sum() - 1
+            error = (((own - mean * seen) ** 2).sum() * (1 + 1 / freedom)) ** 0.5 / seen.sum()
+            # Student's t is 12.7 at one degree of freedom, 3.18 at three and 2.78 at four.
+            if freedom > 3:
+                assert 2.77 * error - 1 < margin[node, hand] < 3.2 * error + 1
+            assert np.isnan(margin[node, hand]) == (freedom < 1)
+            even, odd = (own[half::2].sum() / max(seen[half::2].sum(), 1) for half in (0, 1))
+            most += max(own.sum(), 0) - share * own.sum()
+            least += seen.sum() * (((even > 0) - share) * odd + ((odd > 0) - share) * even) / 2
+        assert (high[node], low[node]) == pytest.approx((most, least))

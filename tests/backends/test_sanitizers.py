@@ -31,7 +31,11 @@ RUNS = {
     "playout": lambda b: b.playout(jobs.playout(4, True, 45)),
     "top_up": lambda b: b.top_up(jobs.top_up(["QQ+", None, "random"], 1, 1, 200)),
     "regrets": trained,
+    "ledger": lambda b: jobs.audited(b, 2, [3, 4])[1],
+    "model": lambda b: b.model(jobs.model(3, spots=1, stages=1)).ev_all_in,
 }
+# These sum floats in 32 bits.
+ROUNDING = {"top_up": {"rtol": 1e-5, "atol": 1e3}, "model": {"atol": 1e-3}}
 
 
 def test_no_kernel_is_left_out():
@@ -41,4 +45,5 @@ def test_no_kernel_is_left_out():
 @pytest.mark.parametrize("kernel", RUNS)
 def test_the_sanitizers_find_nothing(sanitized_gpu, kernel):
     expected = RUNS[kernel](choose_backend("numpy", 1))
-    np.testing.assert_allclose(RUNS[kernel](CudaBackend(0)), expected, rtol=1e-12, atol=1e-5)
+    rounding = ROUNDING.get(kernel, {"rtol": 1e-12, "atol": 1e-5})
+    np.testing.assert_allclose(RUNS[kernel](CudaBackend(0)), expected, **rounding)

@@ -18,19 +18,21 @@ SUMMARY = (
     "spot name players seat behind stack_bb ante_bb bb_ante_bb small_blind_bb ante_first payouts "
     "max_all_ins ev ev_margin exploitability exploitability_low method backend deals converged "
     "field players_left average_stack bounty_cash field_bounties bounties rake rake_cap "
-    "gain gain_margin"
+    "gain gain_margin solver"
 )
 STRATEGY = (
     "spot players seat behind stack_bb ante_bb bb_ante_bb facing hand combos frequency ev_all_in "
-    "ev_fold margin reach deals locked"
+    "ev_fold margin reach deals locked off_path"
 )
 
 
 @pytest.fixture
 def solved(monkeypatch):
     """The spots that have been solved."""
-    solve, spots = chart_run._solve, []
-    monkeypatch.setattr(chart_run, "_solve", lambda s, *rest: spots.extend(s) or solve(s, *rest))
+    solve, spots = chart_run.solve_exploits, []
+    monkeypatch.setattr(
+        chart_run, "solve_exploits", lambda s, *rest: spots.extend(s) or solve(s, *rest)
+    )
     return spots
 
 
@@ -52,7 +54,7 @@ def test_every_combination_goes_into_one_pack(cli):
     same = gpueq.charts([2, 3], [8, 16], bb_ante=[0, 1], tolerance_mbb=50)
     assert same.strategy.equals(pack.strategy)
     assert same.summary.equals(pack.summary)
-    assert b'"format_version": 1' in pq.read_metadata("charts/strategy.parquet").metadata[b"gpueq"]
+    assert b'"format_version": 2' in pq.read_metadata("charts/strategy.parquet").metadata[b"gpueq"]
     assert cli(*ran.out.splitlines()[-2].split()[1:]).code == 0
 
 

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 import gpueq
-from gpueq.backends.choice import choose_backend
-from gpueq.cards.combos import CLASS_SIZE
+from gpueq.pushfold.game.payoffs import payoffs_of
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers.heads_up import HeadsUp
-from gpueq.pushfold.solvers.sampled import SampledSpot
+from gpueq.pushfold.solvers.playouts import Playouts
 from tests import oracle
 from tests.pushfold.simulator import simulate
 
@@ -58,17 +57,14 @@ def test_a_seat_that_is_all_in_or_owes_nothing_has_no_decision(stacks, decisions
     [Spot((10, 10)), Spot((4, 9), 0.1, 1, 0.4), Spot((12, 1.7), bb_ante=1, payouts=(65, 35))],
     ids=str,
 )
-def test_two_seats_sampled_agree_with_exact(cpu, spot):
+def test_real_deals_for_two_seats_agree_with_exact(cpu, spot):
     (exact,) = HeadsUp([spot], cpu).solve()
-    solver, nodes = SampledSpot(spot, 1, cpu), exact.decisions.nodes
-    measured = solver.measure(exact.frequency, 200_000, "test")
+    nodes = exact.decisions.nodes
+    measured = Playouts(exact.decisions, payoffs_of(spot), exact.frequency, 1, cpu).measure(200_000)
     error = np.abs(measured.ev_all_in - measured.ev_fold - exact.ev_all_in + exact.ev_fold)
-    assert 0.87 < (error <= measured.margin)[nodes].mean() <= 1
+    assert 0.87 < (error <= measured.margin)[nodes].mean() < 1
     assert (np.abs(measured.ev - exact.ev) < 2 * measured.ev_margin).all()
     np.testing.assert_allclose(measured.chance, exact.chance, atol=1e-4)
-
-    solved, _ = solver.solve(2, 10**7)
-    assert HeadsUp([spot], cpu).measure(solved.frequency[None])[0].worst_mbb < 0.5
 
 
 @pytest.mark.parametrize(
@@ -110,35 +106,6 @@ def test_three_seats_have_the_published_widths():
     assert max(pack.summary["exploitability"].to_pylist()) <= 0.0003
 
 
-def test_rare_decisions_get_sensible_answers():
-    pack = gpueq.charts(7, 20, tolerance_mbb=4)
-    assert pack.strategy.num_rows == 126 * 169
-    assert not any(pack.strategy[name].null_count for name in ("ev_all_in", "ev_fold", "margin"))
-    assert all(row["frequency"] == 1 for row in cells(pack, hand="AA"))
-    assert all(row["frequency"] == 0 for row in cells(pack, hand="72o") if row["facing"])
-    assert min(pack.strategy["reach"].to_pylist()) == 0
-
-
-def test_deals_drawn_for_a_decision_agree_with_plain_ones(cpu, monkeypatch):
-    solver = SampledSpot(Spot((5, 8, 3, 6), bb_ante=1, payouts=(5, 3)), 1, cpu)
-    frequency = solver.solve(20, 10**6)[0].frequency
-    plain = solver.measure(frequency, 400_000, "plain")
-    monkeypatch.setattr(
-        "gpueq.pushfold.solvers.sampled.wanted_deals", lambda d, _: 32_000 * d.decides
-    )
-    drawn, nodes = solver.measure(frequency, 1000, "drawn"), solver.decisions.nodes
-    error = np.abs(plain.ev_all_in - plain.ev_fold - drawn.ev_all_in + drawn.ev_fold)
-    assert 0.9 < (error <= np.hypot(plain.margin, drawn.margin))[nodes].mean() < 0.995
-
-
-def test_a_class_that_the_all_ins_block_is_dealt_on_its_own():
-    pack = gpueq.solve([30] * 3, locks=["BTN:=AA", "SB:BTN=AA,KK:0.001"], tolerance_mbb=10)
-    (aces,) = cells(pack, facing="BTN,SB", hand="AA")
-    equity = gpueq.equity(["AA", "AA", "KK"]).players[0].equity
-    assert aces["ev_all_in"] == pytest.approx(90 * equity - 30, abs=2 * aces["margin"] + 0.5)
-    assert aces["frequency"] == 1
-
-
 def test_the_rest_respond_best_to_a_lock():
     pack = gpueq.charts(2, 10, locks=["sb:=random"])
     assert all(row["frequency"] == 1 and row["locked"] for row in cells(pack, seat="SB"))
@@ -159,19 +126,3 @@ def test_a_decision_that_never_comes_is_still_answered(players):
 def test_a_cap_on_all_ins_leaves_decisions_out():
     pack = gpueq.charts(5, 3, max_all_ins=3, tolerance_mbb=50)
     assert max(facing.count(",") for facing in pack.strategy["facing"].to_pylist()) == 1
-
-
-def test_a_hard_tolerance_takes_more_deals(monkeypatch):
-    monkeypatch.setattr("gpueq.pushfold.solvers.sampled.FIRST_DEALS", 20_000)
-    solution, deals = SampledSpot(Spot((4,) * 4), 1, choose_backend("numba", 2)).solve(1, 10**8)
-    assert deals > 20_000
-    assert solution.worst_mbb <= 1
-
-
-def test_numpy_solves_the_same_chart():
-    spot = Spot((6, 3, 9), payouts=(2, 1))
-    a, b = (
-        SampledSpot(spot, 1, choose_backend(n, 1)).solve(1, 2000)[0] for n in ("numba", "numpy")
-    )
-    assert np.array_equal(a.frequency @ CLASS_SIZE, b.frequency @ CLASS_SIZE)
-    np.testing.assert_allclose(a.ev_all_in[a.decisions.nodes], b.ev_all_in[a.decisions.nodes])

@@ -80,15 +80,17 @@ def test_csv_has_the_packs_rows(sampled, tmp_path):
     (path,) = export(sampled, "csv", tmp_path / "a.csv", players=4, seat="SB", min_edge=0.5)
     assert path.read_text().startswith(
         "spot,name,players,seat,behind,stack_bb,ante_bb,bb_ante_bb,facing,hand,combos,frequency,"
-        "ev_all_in,ev_fold,edge,margin,reach,deals,locked\n"
+        "ev_all_in,ev_fold,edge,margin,reach,deals,locked,off_path\n"
     )
     rows = strategy(sampled, players=4, seat="SB")
     assert len(rows) == 4 * 4 * 169
     for ours, row in zip(csv_rows(path), rows, strict=True):
         row |= {"edge": edge(row), "frequency": row["frequency"] * (edge(row) >= 0.5)}
         assert {
-            name: type(value)(ours[name]) for name, value in row.items() if name != "locked"
-        } == {name: value for name, value in row.items() if name != "locked"}
+            name: type(value)(ours[name])
+            for name, value in row.items()
+            if name not in ("locked", "off_path")
+        } == {name: value for name, value in row.items() if name not in ("locked", "off_path")}
 
 
 def test_json_keys_and_figures(named, tmp_path):
@@ -99,7 +101,7 @@ def test_json_keys_and_figures(named, tmp_path):
     spot = book["spots"][2]
     assert " ".join(spot) == (
         "spot name players ante_bb bb_ante_bb small_blind_bb ante_first payouts max_all_ins "
-        "method backend deals converged seats decisions"
+        "method backend deals converged solver seats decisions"
     )
     assert " ".join(spot["seats"][0]) == (
         "seat stack_bb ev ev_margin exploitability exploitability_low gain gain_margin"
@@ -112,7 +114,7 @@ def test_json_keys_and_figures(named, tmp_path):
     assert [d["locked"] for d in spot["decisions"]] == [False] * 4 + [True]
     for decision in spot["decisions"]:
         assert " ".join(decision) == (
-            "seat facing reach deals locked range width frequency ev_all_in ev_fold margin"
+            "seat facing reach deals locked off_path range width frequency ev_all_in ev_fold margin"
         )
         rows = by_hand(named, spot=3, seat=decision["seat"], facing=",".join(decision["facing"]))
         assert decision["width"] == pytest.approx(width(rows.values()))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gpueq.arrays import Ints
 from gpueq.backends.contract import Backend
 from gpueq.backends.cuda.device import DeviceArray, Gpu
 from gpueq.backends.cuda.structs import struct_bytes
@@ -25,17 +25,21 @@ class LaunchingBackend(Backend):
         super().__init__()
         self._gpu = Gpu(device)
 
-    def _tables(self, make: Callable[[], Sequence[Ints]]) -> DeviceArray:
+    def _tables(self, make: Callable[[], Sequence[NDArray[Any]]]) -> DeviceArray:
         return self._gpu.resident(make.__name__, lambda: struct_bytes(make()))
 
     def _bursts(self, items: int, cost: float) -> Iterator[tuple[slice, int]]:
         """The items of each launch, and how many they are. `cost` is that of one item."""
-        size = max(1, int(_LAUNCH_SECONDS * self._gpu.multiprocessors / cost))
+        size = max(1, int(self._burst_cost / cost))
         for first in range(0, items, size):
             if first:  # Launches must not queue up, or Ctrl-C would wait for them all.
                 self._gpu.synchronize()
             self.check_stop()
             yield slice(first, min(first + size, items)), min(size, items - first)
+
+    @property
+    def _burst_cost(self) -> float:
+        return _LAUNCH_SECONDS * self._gpu.multiprocessors
 
     @property
     def _full_grid(self) -> int:

@@ -8,20 +8,24 @@ import numpy as np
 from gpueq.arrays import Floats, Ints
 from gpueq.backends import costs
 from gpueq.backends.cuda.device import DeviceArray
-from gpueq.backends.cuda.launching import LaunchingBackend, f64, i32, i64, u64
+from gpueq.backends.cuda.launching import f64, i32, i64, u64
+from gpueq.backends.cuda.model import CudaModel
 from gpueq.backends.cuda.structs import struct_array_bytes
 from gpueq.backends.lookups import class_lookups, hand_lookups
-from gpueq.backends.pushfold import Game, Playout, Round, TopUp, Training
+from gpueq.backends.pushfold import Cells, Game, Ledger, Playout, Round, TopUp, Totals, Training
 from gpueq.cards.combos import CLASSES
 
 
-class CudaPushFold(LaunchingBackend):
+class CudaPushFold(CudaModel):
     _game: tuple[Game, DeviceArray] | None = None
+
+    def ledger(self, game: Game, strategy: Ints, key: int) -> Ledger:
+        return _CudaLedger(self, game, strategy, key)
 
     def playout(self, job: Playout) -> Ints:
         sums = self._gpu.zeros((job.game.nodes, 3, CLASSES), u64)
         strategy = self._gpu.upload(job.strategy, np.uint16)
-        self._play(job.game, strategy, job.key, job.first, job.deals, sums)
+        self._play(job.game, job.game.rotations, strategy, job.key, job.first, job.deals, sums)
         return self._gpu.download(sums).view(i64)
 
     def top_up(self, job: TopUp) -> Floats:
@@ -41,8 +45,14 @@ class CudaPushFold(LaunchingBackend):
         gpu = self._gpu
         strategy, regrets, average, free = (gpu.upload(part, part.dtype) for part in training)
         sums = gpu.zeros((game.nodes, 3, CLASSES), u64)
+        queued = 0.0
         for round_ in rounds:
-            self._play(game, strategy, key, round_.first, round_.deals, sums)
+            # Small rounds share a burst: waiting after each would leave the device idle.
+            queued += round_.deals * costs.playout_cost(game.seats)
+            if queued > self._burst_cost:
+                gpu.synchronize()
+                queued = 0.0
+            self._play(game, game.rotations, strategy, key, round_.first, round_.deals, sums)
             weights = f64(round_.regret_weight / round_.deals), f64(round_.average_weight)
             state = sums, strategy, regrets, average
             blocks = -(-game.nodes * CLASSES // 128)
@@ -51,9 +61,16 @@ class CudaPushFold(LaunchingBackend):
             host[:] = gpu.download(on_device)
 
     def _play(
-        self, game: Game, strategy: DeviceArray, key: int, first: int, deals: int, sums: DeviceArray
+        self,
+        game: Game,
+        rotations: Ints,
+        strategy: DeviceArray,
+        key: int,
+        first: int,
+        deals: int,
+        sums: DeviceArray,
     ) -> None:
-        table = *self._table(game, strategy), _nibbles(game.rotations), u64(key)
+        table = *self._table(game, strategy), _nibbles(rotations), u64(key)
         for some, count in self._bursts(deals, costs.playout_cost(game.seats)):
             arguments = *table, i64(first + some.start), i32(count), sums
             self._launch("playout", -(-count // 32), 192, *arguments)
@@ -65,6 +82,29 @@ class CudaPushFold(LaunchingBackend):
         tables = self._tables(hand_lookups), self._tables(class_lookups)
         seats = i32(game.seats), _nibbles(np.argsort(game.places))
         return *tables, *seats, self._game[1], strategy, i32(game.fold_varies)
+
+
+class _CudaLedger(Ledger):
+    def __init__(self, backend: CudaPushFold, game: Game, strategy: Ints, key: int) -> None:
+        gpu = backend._gpu
+        self._backend, self._game, self._key = backend, game, key
+        self._strategy = gpu.upload(strategy, np.uint16)
+        self._sums = gpu.zeros((game.nodes, 3, CLASSES), u64)
+        self._moments = gpu.zeros((game.nodes, CLASSES, 8), f64)
+        self._cells = gpu.zeros((4, game.nodes, CLASSES), f64)
+        self._totals = gpu.zeros((4, game.nodes), f64)
+        self._batches = 0
+
+    def add(self, first: int, deals: int, rotations: Ints) -> Totals:
+        backend, nodes = self._backend, self._game.nodes
+        backend._play(self._game, rotations, self._strategy, self._key, first, deals, self._sums)
+        batch = i32(nodes), self._strategy, self._sums, i32(self._batches % 2 == 0)
+        backend._launch_warps("ledger", nodes, *batch, self._moments, self._cells, self._totals)
+        self._batches += 1
+        return Totals(*backend._gpu.download(self._totals))
+
+    def cells(self) -> Cells:
+        return Cells(*self._backend._gpu.download(self._cells))
 
 
 def _nibbles(numbers: Ints) -> np.uint64:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpueq.arrays import Ints
+from gpueq.backends import nodes
 from gpueq.backends.dealing import FIRST_ACTION_DRAW
 from gpueq.backends.lookups import CLASS_LANES, ClassLookups
 from gpueq.backends.numba.cards import random_bits, signed, unsigned
@@ -26,9 +27,11 @@ from gpueq.backends.numba.lanes import (
 from gpueq.backends.pushfold import ALWAYS, BEATS, LOSES, Game
 from gpueq.cards.deck import ALL_RANKS
 
+node_of = step(nodes.node_of)
+
 # The columns of a dealt hand. It goes all in where the strategy is above its ACTION_ROLL.
 HAND_CLASS, ACTION_ROLL, VALUE = range(3)
-# The rows of a deal's planes: three of values, three of live combos, and all the live combos.
+# The rows of a deal's groups: three of values, three of live combos, and all the live combos.
 LIVE, ALL_LIVE = 3, 6
 
 
@@ -54,15 +57,15 @@ def action_roll(key: Any, hand: int) -> int:
 
 
 @step
-def fill_planes(
-    classes: ClassLookups, pattern: int, suit: int, suited: int, live: int, planes: Ints
+def group_combos(
+    classes: ClassLookups, pattern: int, suit: int, suited: int, live: int, groups: Ints
 ) -> None:
-    """Each class's value and live combos in each plane. `live` is the cards left for the hero."""
+    """Each class's value and live combos in each group. `live` is the cards left for the hero."""
     row = classes.flush_row[unsigned(suited)]
     for lane in range(0, CLASS_LANES, LANES):
         plain = load(classes.plain, (pattern, lane))
-        for plane in range(3):
-            store(planes, (plane, lane), maximum(plain, load(classes.flush, (row, plane, lane))))
+        for group in range(3):
+            store(groups, (group, lane), maximum(plain, load(classes.flush, (row, group, lane))))
 
         high_bit, low_bit = load(classes.high, (lane,)), load(classes.low, (lane,))
         highs = lows = both = lanes_of(0, np.int16)  # Counted in the three other suits.
@@ -80,15 +83,15 @@ def fill_planes(
         neither = where(size == 4, both, where(size == 6, pairs, highs * lows - both))
         with_high = where(high, where(size == 4, lanes_of(low, np.int16), lows), 0)
         with_low = where(low & (size == 12), highs, 0)
-        store(planes, (LIVE, lane), neither)
-        store(planes, (LIVE + 1, lane), with_high)
-        store(planes, (LIVE + 2, lane), with_low)
-        store(planes, (ALL_LIVE, lane), neither + with_high + with_low)
+        store(groups, (LIVE, lane), neither)
+        store(groups, (LIVE + 1, lane), with_high)
+        store(groups, (LIVE + 2, lane), with_low)
+        store(groups, (ALL_LIVE, lane), neither + with_high + with_low)
 
 
 @step
 def goes_all_in(table: Table, seat: int, all_in: int, hand: Ints) -> int:
-    node = unsigned((1 << seat) - 1 + all_in)
+    node = unsigned(node_of(seat, all_in))
     chosen: int = signed(hand[ACTION_ROLL] < table.strategy[node, unsigned(hand[HAND_CLASS])])
     return chosen
 
@@ -161,9 +164,9 @@ def find_steps(table: Table, hero: int, places: int, values: Ints, steps: Ints) 
 
 
 @step
-def combos_reaching(planes: Ints, lane: int, value: int) -> Lanes:
+def combos_reaching(groups: Ints, lane: int, value: int) -> Lanes:
     """32-bit lanes: each class's live combos that are worth at least the value."""
     combos = lanes_of(0, np.int16)
-    for plane in range(3):
-        combos += where(load(planes, (plane, lane)) >= value, load(planes, (LIVE + plane, lane)), 0)
+    for group in range(3):
+        combos += where(load(groups, (group, lane)) >= value, load(groups, (LIVE + group, lane)), 0)
     return lanes_of(combos, np.int32)

@@ -149,8 +149,11 @@ def lanes_of(context: Any, builder: Any, given: Any, value: Any, _: Any) -> Any:
     lanes = _Lanes(given[1].dtype)
     if not isinstance(given[0], _Lanes):
         return _spread(context, builder, value, given[0], lanes)
-    widen = builder.zext if given[0].dtype == types.boolean else builder.sext
-    convert = builder.sitofp if isinstance(lanes.dtype, types.Float) else widen
+    is_mask = given[0].dtype == types.boolean
+    if isinstance(lanes.dtype, types.Float):
+        convert = builder.uitofp if is_mask else builder.sitofp
+    else:
+        convert = builder.zext if is_mask else builder.sext
     return convert(value, context.get_value_type(lanes))
 
 

@@ -1,6 +1,6 @@
 """Push/fold deals, each scored for every class of every seat.
 
-A deal's planes serve every seat, and again after each turn of the hands round the table. Sums
+A deal's groups serve every seat, and again after each turn of the hands round the table. Sums
 gather in 32 bits, which stay in the cache, and move to 64 before they could overflow.
 """
 
@@ -35,10 +35,11 @@ from gpueq.backends.numba.hero import (
     Table,
     action_roll,
     combos_reaching,
-    fill_planes,
     find_steps,
     fold_payoff,
     goes_all_in,
+    group_combos,
+    node_of,
     play_behind,
     table_for,
 )
@@ -70,7 +71,7 @@ def playout(job: Playout, first: int, end: int) -> Ints:
 
 @step
 def _deal(
-    look: HandLookups, classes: ClassLookups, key: Any, others: int, hands: Ints, planes: Ints
+    look: HandLookups, classes: ClassLookups, key: Any, others: int, hands: Ints, groups: Ints
 ) -> None:
     """The hands are written twice over, so that a rotation is an offset."""
     cards = scratch(np.uint8, 64)
@@ -84,7 +85,7 @@ def _deal(
             hands[copy, HAND_CLASS] = look.hand_class[combo]
             hands[copy, ACTION_ROLL] = action_roll(key, hand)
             hands[copy, VALUE] = hand_value(look, board, pattern, suit, combo)
-    fill_planes(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, ~gone, planes)
+    group_combos(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, ~gone, groups)
 
 
 @step
@@ -100,24 +101,24 @@ def _score(
     places: int,
     behind: Ints,
     values: Ints,
-    planes: Ints,
+    groups: Ints,
     sums: Ints,
 ) -> None:
     steps = scratch(np.int32, 20, 2)
     called = places | play_behind(table, hero, all_in | 1 << hero, behind, values)
     lowest, found = find_steps(table, hero, called, values, steps)
     for lane in range(0, CLASS_LANES, LANES):
-        live = lanes_of(load(planes, (ALL_LIVE, lane)), np.int32)
+        live = lanes_of(load(groups, (ALL_LIVE, lane)), np.int32)
         _add(sums, COUNT, lane, live)
         _add(sums, ALL_IN, lane, live * lowest)
     for index in range(found):
         value, rise = steps[index, 0], steps[index, 1]
         for lane in range(0, CLASS_LANES, LANES):
-            _add(sums, ALL_IN, lane, combos_reaching(planes, lane, value) * rise)
+            _add(sums, ALL_IN, lane, combos_reaching(groups, lane, value) * rise)
     if table.fold_varies:
         fold = fold_payoff(table, hero, all_in, places, behind, values)
         for lane in range(0, CLASS_LANES, LANES):
-            _add(sums, FOLD, lane, lanes_of(load(planes, (ALL_LIVE, lane)), np.int32) * fold)
+            _add(sums, FOLD, lane, lanes_of(load(groups, (ALL_LIVE, lane)), np.int32) * fold)
 
 
 @step
@@ -144,21 +145,21 @@ def _play(
 ) -> None:
     seats = len(table.places)
     hands = scratch(np.int32, 20, 4)
-    planes = scratch(np.int16, 7, CLASS_LANES)
+    groups = scratch(np.int16, 7, CLASS_LANES)
     values = scratch(np.int32, 10)
     most_rotations = 0
     for seat in range(seats):
         most_rotations = max(most_rotations, rotations[seat])
 
     for deal in range(first, end):
-        _deal(look, classes, random_bits(key, deal), seats - 1, hands, planes)
+        _deal(look, classes, random_bits(key, deal), seats - 1, hands, groups)
         for rotation in range(most_rotations):
             all_in = places = 0
             for seat in range(seats):
                 behind = hands[rotation + seat :]
                 if rotation < rotations[seat]:
-                    node = unsigned((1 << seat) - 1 + all_in)
-                    _score(table, seat, all_in, places, behind, values, planes, recent[node])
+                    node = unsigned(node_of(seat, all_in))
+                    _score(table, seat, all_in, places, behind, values, groups, recent[node])
                     visits[node] += 1
                     if visits[node] % _VISITS_IN_32_BITS == 0:
                         _carry(recent[node], sums[node])

@@ -13,6 +13,7 @@ from gpueq.backends.lookups import (
     class_lookups,
     hand_lookups,
 )
+from gpueq.backends.nodes import seats_and_masks
 from gpueq.backends.numba.cards import (
     deal_cards,
     draw_hand,
@@ -32,9 +33,9 @@ from gpueq.backends.numba.hero import (
     Table,
     action_roll,
     combos_reaching,
-    fill_planes,
     find_steps,
     fold_payoff,
+    group_combos,
     play_behind,
     table_for,
 )
@@ -46,9 +47,10 @@ from gpueq.cards.deck import ALL_RANKS
 
 def top_up(job: TopUp, first: int, end: int) -> Floats:
     sums: Floats = aligned_zeros((end - first, 3, CLASS_LANES), np.float64)
+    seats, masks = seats_and_masks(job.game.seats)
     items = [
         np.ascontiguousarray(column[first:end], np.int64)
-        for column in (job.nodes, job.order, job.dealt_from)
+        for column in (seats[job.nodes], masks[job.nodes], job.order, job.dealt_from)
     ]
     table, keys = table_for(job.game, job.strategy), np.ascontiguousarray(job.keys[first:end])
     _top_up(hand_lookups(), class_lookups(), table, job.ranges, *items, keys, job.deals, sums)
@@ -65,9 +67,9 @@ def _deal(
     hero: int,
     key: Any,
     hands: Ints,
-    planes: Ints,
+    groups: Ints,
 ) -> float:
-    """Fill `hands` by seat, and the planes. Returns the deal's importance."""
+    """Fill `hands` by seat, and the groups. Returns the deal's importance."""
     cards = scratch(np.uint8, 32)
     combos = scratch(np.uint16, 10)
     gone, dealt, importance, own_cards = 0, 0, 1.0, 0
@@ -94,7 +96,7 @@ def _deal(
         hands[seat, ACTION_ROLL] = action_roll(key, seat)
         hands[seat, VALUE] = hand_value(look, board, pattern, suit, combos[seat])
     live = own_cards if own_cards else ~(gone | board)
-    fill_planes(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, live, planes)
+    group_combos(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, live, groups)
     return importance
 
 
@@ -109,7 +111,8 @@ def _top_up(
     classes: ClassLookups,
     table: Table,
     ranges: RangeTables,
-    nodes: Ints,
+    heroes: Ints,
+    faced: Ints,
     order: Ints,
     dealt_from: Ints,
     keys: Ints,
@@ -117,18 +120,16 @@ def _top_up(
     sums: Floats,
 ) -> None:
     hands = scratch(np.int32, 11, 4)
-    planes = scratch(np.int16, 7, CLASS_LANES)
+    groups = scratch(np.int16, 7, CLASS_LANES)
     values = scratch(np.int32, 10)
     steps = scratch(np.int32, 20, 2)
-    for item in range(len(nodes)):
-        hero = 0
-        while 2 << hero <= nodes[item] + 1:
-            hero += 1
-        all_in, behind = nodes[item] + 1 - (1 << hero), hands[hero + 1 :]
+    for item in range(len(heroes)):
+        hero, all_in = heroes[item], faced[item]
+        behind = hands[hero + 1 :]
         for deal in range(deals):
             key = random_bits(keys[item], deal)
             importance = _deal(
-                look, classes, ranges, order[item], dealt_from[item], hero, key, hands, planes
+                look, classes, ranges, order[item], dealt_from[item], hero, key, hands, groups
             )
             if importance == 0:
                 continue
@@ -142,10 +143,10 @@ def _top_up(
                 fold_payoff(table, hero, all_in, places, behind, values) if table.fold_varies else 0
             )
             for lane in range(0, CLASS_LANES, LANES):
-                live = lanes_of(load(planes, (ALL_LIVE, lane)), np.int32)
+                live = lanes_of(load(groups, (ALL_LIVE, lane)), np.int32)
                 payoff = live * lowest
                 for index in range(found):
-                    payoff += combos_reaching(planes, lane, steps[index, 0]) * steps[index, 1]
+                    payoff += combos_reaching(groups, lane, steps[index, 0]) * steps[index, 1]
                 _add(sums[item], COUNT, lane, live, importance)
                 _add(sums[item], ALL_IN, lane, payoff, importance)
                 if table.fold_varies:

@@ -7,6 +7,7 @@ import numpy as np
 from gpueq.arrays import Ints
 from gpueq.backends.dealing import FIRST_ACTION_DRAW
 from gpueq.backends.lookups import class_lookups
+from gpueq.backends.nodes import node_of
 from gpueq.backends.numpy.cards import random_bits
 from gpueq.backends.pushfold import ALL_IN, ALWAYS, COUNT, FOLD, LOSES, Game
 from gpueq.cards.combos import CLASSES, COMBO_CLASS
@@ -22,7 +23,7 @@ class Hands(NamedTuple):
     values: Ints
 
 
-class Planes(NamedTuple):
+class ComboGroups(NamedTuple):
     """[deals, 3, 169] each: the hero's classes, split as `lookups.ClassLookups` describes."""
 
     values: Ints
@@ -36,7 +37,7 @@ def hands_of(combos: Ints, boards: Ints, keys: Ints) -> Hands:
     return Hands(COMBO_CLASS[combos], action_rolls.astype(np.uint16), hand_values(boards, combos))
 
 
-def planes_of(boards: Ints, live: Ints) -> Planes:
+def combo_groups(boards: Ints, live: Ints) -> ComboGroups:
     """`live` is the cards that the hero can have."""
     classes = class_lookups()
     pattern, suit = board_keys(boards)
@@ -56,24 +57,24 @@ def planes_of(boards: Ints, live: Ints) -> Planes:
         high[0] * np.where(suited, low[0], lows),
         low[0] * highs * ~(suited | pair),
     )
-    return Planes(values, np.stack([neither, with_high, with_low], axis=1))
+    return ComboGroups(values, np.stack([neither, with_high, with_low], axis=1))
 
 
 def play(strategy: Ints, hands: Hands, seats: range, all_in: Ints) -> Ints:
     """The masks of the seats all in, once these seats have acted. `hands` is by seat."""
     for seat in seats:
-        frequency = strategy[(1 << seat) - 1 + all_in, hands.classes[seat]]
+        frequency = strategy[node_of(seat, all_in), hands.classes[seat]]
         all_in = all_in | (hands.action_rolls[seat] < frequency) << seat
     return all_in
 
 
 def score(
-    game: Game, strategy: Ints, hero: int, all_in: Ints, hands: Hands, planes: Planes
+    game: Game, strategy: Ints, hero: int, all_in: Ints, hands: Hands, groups: ComboGroups
 ) -> Ints:
     """int32 [deals, 3, 169], for a hero who faces the seats `all_in`. `hands` is by seat."""
     behind, seats = range(hero + 1, game.seats), np.arange(game.seats)[:, None]
     scores = np.zeros((len(all_in), 3, CLASSES), np.int32)
-    live = scores[:, COUNT] = planes.combos.sum(axis=1, dtype=np.int8)
+    live = scores[:, COUNT] = groups.combos.sum(axis=1, dtype=np.int8)
 
     # The payoff can change only where the hero's hand ties or passes an opponent's.
     called = play(strategy, hands, behind, all_in | 1 << hero) & ~(1 << hero)
@@ -85,7 +86,7 @@ def score(
     scores[:, ALL_IN] = live * payoffs[0, :, None]
     for floor, rise in zip(floors[1:], np.diff(payoffs, axis=0), strict=True):
         deals = np.flatnonzero(rise)
-        reaching = planes.combos[deals] * (planes.values[deals] >= floor[deals, None, None])
+        reaching = groups.combos[deals] * (groups.values[deals] >= floor[deals, None, None])
         scores[deals, ALL_IN] += reaching.sum(axis=1, dtype=np.int8) * rise[deals, None]
 
     if game.fold_varies:

@@ -4,8 +4,9 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.backends.dealing import CARD_DRAW
+from gpueq.backends.nodes import node_of
 from gpueq.backends.numpy.cards import deal_cards, random_bits
-from gpueq.backends.numpy.hero import Hands, hands_of, planes_of, play, score
+from gpueq.backends.numpy.hero import Hands, combo_groups, hands_of, play, score
 from gpueq.backends.pushfold import Playout
 from gpueq.cards.combos import CLASSES, COMBO_INDEX
 
@@ -16,7 +17,7 @@ def playout(job: Playout, first: int, end: int) -> Ints:
     cards = deal_cards(random_bits(keys, CARD_DRAW), 0, 5 + 2 * others).T
     boards = (1 << cards[:5]).sum(axis=0)
     dealt = hands_of(COMBO_INDEX[cards[5::2], cards[6::2]], boards, keys)
-    planes = planes_of(boards, ~(1 << cards).sum(axis=0))
+    groups = combo_groups(boards, ~(1 << cards).sum(axis=0))
 
     sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
     seats = np.arange(game.seats)
@@ -24,9 +25,9 @@ def playout(job: Playout, first: int, end: int) -> Ints:
         for rotation in range(game.rotations[hero]):
             hands = Hands(*(part[(seats - (seats > hero) + rotation) % others] for part in dealt))
             all_in = play(job.strategy, hands, range(hero), np.zeros(len(keys), np.int64))
-            scores = score(game, job.strategy, hero, all_in, hands, planes)
+            scores = score(game, job.strategy, hero, all_in, hands, groups)
             order = all_in.argsort()
             masks, starts = np.unique(all_in[order], return_index=True)
             for mask, deals in zip(masks, np.split(scores[order], starts[1:]), strict=True):
-                sums[(1 << hero) - 1 + mask] += deals.sum(axis=0, dtype=np.int64)
+                sums[node_of(hero, mask)] += deals.sum(axis=0, dtype=np.int64)
     return sums

@@ -13,6 +13,7 @@ import numpy as np
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.contract import POT, Backend
 from gpueq.backends.dealing import key_for, range_tables
+from gpueq.backends.nodes import node_of
 from gpueq.backends.numpy.cards import random_bits
 from gpueq.backends.pushfold import ALL_IN, ALWAYS, BEATS, COUNT, FOLD, FOLDS, LOSES, TIES, TopUp
 from gpueq.cards.combos import CLASS_SIZE, CLASSES, COMBO_CLASS, COMBOS
@@ -73,12 +74,12 @@ def sampled(
     # A seat before the hero holds a hand that it folds. The trace of every other hand lets the deal
     # go on where it hardly ever folds.
     seats = np.arange(spot.players)
-    folds = (ALWAYS - strategy[(1 << seats) - 1].astype(np.int64)).clip(min=1)
+    folds = (ALWAYS - strategy[node_of(seats, 0)].astype(np.int64)).clip(min=1)
     job = TopUp(
         game,
         strategy,
         range_tables(np.where(seats[:, None] < hero, folds, 1)[:, COMBO_CLASS]),
-        nodes=np.full(_BATCHES, (1 << hero) - 1),
+        nodes=np.full(_BATCHES, node_of(hero, 0)),
         order=np.tile(seats, (_BATCHES, 1)),
         dealt_from=np.tile(np.where(seats == hero, -1, seats), (_BATCHES, 1)),
         keys=keys[0],

@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
+from gpueq.backends import nodes
 from gpueq.backends.contract import Backend
 from gpueq.backends.pushfold import ALWAYS
+from gpueq.backends.situations import DEALT
 from gpueq.calculators.shoving.result import CALL, EQUILIBRIUM, GIVEN, OVERCALL, POSTED, UNKNOWN
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.notation import parse_range
@@ -18,7 +20,6 @@ from gpueq.pushfold.game.seats import parse_seat, seat_names
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers.choice import solve_spots
 from gpueq.pushfold.solvers.options import SolverOptions
-from gpueq.pushfold.solvers.rare import rough_reach
 
 # One range for every seat; or texts such as "BB=22+", among which one may have no seat; or a
 # range for each seat's name.
@@ -66,7 +67,7 @@ class Reads:
 
     def opposition(self, decisions: Decisions, seed: int, backend: Backend) -> Opposition:
         hero, spot = self.hero, decisions.spot
-        shoved = decisions.decides & (decisions.facing & (2 << hero) - 1 == 1 << hero)
+        shoved = decisions.decides & (decisions.facing % (2 << hero) == 1 << hero)
         callers = np.bitwise_count(decisions.facing >> hero + 1)
         unread = set(decisions.seat[shoved].tolist()) - set(self.calls)
         # In a tournament, what a fold is worth depends on how the seats behind play on.
@@ -82,7 +83,7 @@ class Reads:
         for seat, frequencies in self.overcalls.items():
             strategy[shoved & (decisions.seat == seat) & (callers == 1)] = frequencies
 
-        calls, overcalls, reach = [], [], rough_reach(whole(strategy))
+        calls, overcalls, reach = [], [], nodes.reach(strategy @ DEALT)
         for seat in range(hero + 1, spot.players):
             own = shoved & (decisions.seat == seat)
             first, second = own & (callers == 0), own & (callers == 1)

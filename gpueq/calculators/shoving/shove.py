@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from gpueq.backends.contract import DEFAULT_SEED, Backend
+from gpueq.backends.nodes import node_of
 from gpueq.calculators.shoving import models
 from gpueq.calculators.shoving.file import FILE, KIND, write_shoves
 from gpueq.calculators.shoving.hands import Hand, hand_shove, read_hands
@@ -212,7 +213,7 @@ class _Question:
             answers = [given.get(each.seat, each) for each in answers if each.action == CALL]
             figures = models.textbook([each.frequencies for each in answers], pot, risk, backend)
         elif hero == spot.players - 2 and self.reads.folded_cards == UNKNOWN:
-            figures = models.counted(spot, strategy[(2 << hero) - 1 + (1 << hero)], backend)
+            figures = models.counted(spot, strategy[node_of(hero + 1, 1 << hero)], backend)
         else:
             figures = models.sampled(
                 spot, hero, whole(strategy), int(self.deals), self.seed, backend

@@ -24,9 +24,15 @@ from gpueq.pushfold.game.request import read_rules, takes_rules
 from gpueq.pushfold.game.rules import Rules
 from gpueq.pushfold.game.spot import Spot, spots_called
 from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
-from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
+from gpueq.pushfold.solvers.choice import (
+    is_exact,
+    measure_chart,
+    measuring_cost,
+    solve_spots,
+    solving_cost,
+)
 from gpueq.pushfold.solvers.options import SolverOptions
-from gpueq.pushfold.solvers.sampled import FIRST_DEALS, solving_cost
+from gpueq.pushfold.solvers.sampler import FIRST_DEALS
 from gpueq.pushfold.solvers.solution import Solution
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
@@ -137,7 +143,7 @@ def audit(
             number,
             spot,
             pure,
-            (pack is None or spot.players == 2) if losses is None else losses,
+            (pack is None or is_exact(spot)) if losses is None else losses,
             deals or 2 * max(FIRST_DEALS, solved_on.get(number, 0)),
             seed,
         )
@@ -173,10 +179,11 @@ class _Job(NamedTuple):
 
     @property
     def cost(self) -> float:
-        if self.spot.players == 2:
-            return 0.01
         solves = 1 + len({lock.seat for lock in self.spot.locks} or self.spot.seats)
-        return solving_cost(self.spot, self.deals) * (1 + solves if self.losses else 1)
+        measuring = measuring_cost(self.spot, self.deals)
+        if not self.losses:
+            return measuring
+        return measuring + solves * (measuring + solving_cost(self.spot, SolverOptions()))
 
 
 def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:
@@ -205,9 +212,7 @@ def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:
         for n, (ev, margin, most, least, cost) in enumerate(figures.tolist())
     ]
     about = number, spot.name, str(spot), spot.big_blind_worth, solution.method, backend.name
-    return SpotAudit(
-        *about, deals * (spot.players > 2), left_out, tuple(seats), _mistakes(solution)
-    )
+    return SpotAudit(*about, solution.spot_deals, left_out, tuple(seats), _mistakes(solution))
 
 
 def _mistakes(solution: Solution) -> tuple[Mistake, ...]:

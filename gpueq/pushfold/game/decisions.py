@@ -1,4 +1,4 @@
-"""Who decides what in a spot. Nodes are numbered as in `backends.contract.Game`."""
+"""Who decides what in a spot. Nodes are numbered as in `backends.nodes`."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
+from gpueq.backends.nodes import node_of, paths
 from gpueq.cards.combos import CLASSES
 from gpueq.pushfold.game.spot import DUST, Spot
 
@@ -64,6 +65,14 @@ class Decisions:
             free[self.find(lock.seat, lock.facing)] = False
         return free
 
+    @cached_property
+    def possible_endings(self) -> Bools:
+        """By the mask of the seats that end up all in: whether the rules allow it."""
+        nodes, shoves = paths(self.spot.players)
+        allowed = self.possible[nodes] & (self.decides[nodes] | (self.stays[nodes] == shoves))
+        possible: Bools = allowed.all(axis=1)
+        return possible
+
     def strategy(self, chosen: Floats | float) -> Floats:
         """[nodes, 169]: `chosen` at the free decisions, and the rules and locks elsewhere."""
         strategy = np.where(self.free[:, None], chosen, self.stays[:, None]) * np.ones(CLASSES)
@@ -73,5 +82,5 @@ class Decisions:
 
     def by_seat(self, amounts: Floats) -> Floats:
         """[seats]: amounts [nodes] added up."""
-        sums: Floats = np.add.reduceat(amounts, (1 << np.arange(self.spot.players)) - 1)
+        sums: Floats = np.add.reduceat(amounts, node_of(np.arange(self.spot.players), 0))
         return sums

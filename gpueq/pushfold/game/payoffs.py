@@ -97,6 +97,14 @@ def results(spot: Spot, outcomes: Ints) -> Floats:
     return worth - starting_worth(spot)
 
 
+def fold_results(spot: Spot) -> Floats:
+    """[seats]: a fold's result, if it is known at once, and else 0. Payoffs count from there."""
+    if spot.fold_varies:
+        return np.zeros(spot.players)
+    lost: Floats = spot.posts.live - spot.posts.posted - spot.stacks
+    return lost
+
+
 def payoffs_of(spot: Spot) -> Payoffs:
     seats = spot.players
     # The deepest seat that is in has nobody to lose to.
@@ -104,9 +112,7 @@ def payoffs_of(spot: Spot) -> Payoffs:
         [(4 * np.arange(4 ** (seats - 1 - place)) + BEATS) * 4**place for place in range(seats)]
     )
     table = results(spot, outcomes)
-    offsets = np.zeros(seats)
-    if not spot.fold_varies:
-        offsets = spot.posts.live - spot.posts.posted - spot.stacks  # What a fold loses.
+    offsets = fold_results(spot)
     table -= offsets
     # A power of two, so that whole and half blinds stay exact.
     unit = 2.0 ** np.ceil(np.log2(max(np.abs(table).max(), DUST) / LARGEST_PAYOFF))

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.backends.contract import Backend
+from gpueq.backends.nodes import node_count
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError, warn
 from gpueq.files.parquet import Provenance, find_provenance, parquet_writer
@@ -29,28 +31,32 @@ from gpueq.pushfold.packs.rows import (
     solution_rows,
 )
 from gpueq.pushfold.packs.spots_file import MOST_SPOTS
+from gpueq.pushfold.solvers.choice import is_exact, solving_cost
 from gpueq.pushfold.solvers.exploits import solve_exploits
 from gpueq.pushfold.solvers.heads_up import TARGET_MBB
-from gpueq.pushfold.solvers.options import SolverOptions
-from gpueq.pushfold.solvers.sampled import first_deals, solving_cost
+from gpueq.pushfold.solvers.options import AUTO, MODEL, SolverOptions
 from gpueq.runs.estimate import Estimate
 from gpueq.runs.outputs import FolderRun
 from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 
 _HEADS_UP_AT_ONCE = 256
-_HEADS_UP_COST = 0.005
+# Spots go to a worker in batches of about this many seconds on a CPU core. A GPU needs many spots
+# to be busy, while CPU threads share the work more evenly in small batches.
+_BATCH_COST, _GPU_BATCH_COST = 0.1, 30.0
+_BATCH_NODES = 12_000  # Their rows take about 200 MB.
 _BYTES_A_ROW = 36  # in the pack and in its shard together
 # A dictionary does nothing for EVs, which seldom repeat.
 _ENCODING = {"use_dictionary": [n for n in STRATEGY.names if n not in ("ev_all_in", "margin")]}
 
 
 class _Group(NamedTuple):
-    """Neighbouring spots that are solved together."""
+    """Neighbouring spots that are kept together in one of a run's files, for a later request."""
 
     first: int  # the first one's number in the pack
     spots: list[Spot]
-    shard: Shard[list[pa.Table]]
+    key: str
+    cost: float
 
 
 @dataclass(frozen=True)
@@ -75,11 +81,11 @@ class ChartRun:
             folder = self._folder_run(self.output)
             folder.check()
             self._refuse_to_drop_spots(self.output)
-            groups = [group for group in groups if not folder.has_shard(group.shard.key)]
+            groups = [group for group in groups if not folder.has_shard(group.key)]
         if self.workers.scheduler is None and self.workers.backend != "auto":
             self.workers.local_backend()
         rows = CLASSES * sum(int(Decisions.of(spot).decides.sum()) for spot in self.spots)
-        seconds = self.workers.seconds(sum(group.shard.cost for group in groups))
+        seconds = self.workers.seconds(sum(group.cost for group in groups))
         return Estimate(rows, 20_000 + rows * _BYTES_A_ROW, seconds)
 
     def run(self, progress: bool = False) -> Pack:
@@ -87,24 +93,26 @@ class ChartRun:
         pack = (
             self._run_in_folder(self.output, label) if self.output else self._run_in_memory(label)
         )
-        if not pack.converged:
-            rows = pack.summary.to_pylist()
-            missed = {row["spot"]: row["method"] for row in rows if not row["converged"]}
-            mend = "raise --max-deals"
-            if "sampled" not in missed.values():
-                mend = f"two seats are solved to {TARGET_MBB:g} mbb"
-            warn(
-                f"{len(missed)} of {len(self.spots)} spots missed the tolerance of "
-                f"{self.options.tolerance_mbb:g} mbb, and have converged = false: {mend}"
-            )
+        if pack.converged is False:
+            self._warn_of_misses(pack)
         return pack
+
+    def _warn_of_misses(self, pack: Pack) -> None:
+        rows = pack.summary.to_pylist()
+        missed = {row["spot"]: row["method"] for row in rows if row["converged"] is False}
+        mend = "raise --max-deals"
+        if "sampled" not in missed.values():
+            mend = f"two seats are solved to {TARGET_MBB:g} mbb"
+        elif self.options.solver == MODEL:
+            mend += ", or let the sampler go on with --solver auto"
+        warn(
+            f"{len(missed)} of {len(self.spots)} spots missed the tolerance of "
+            f"{self.options.tolerance_mbb:g} mbb, and have converged = false: {mend}"
+        )
 
     def _run_in_memory(self, label: str | None) -> Pack:
         solved: dict[str, list[pa.Table]] = {}
-        shards = {group.shard.key: group.shard for group in self._groups}
-        provenance = self._provenance(
-            run_shards(list(shards.values()), solved.__setitem__, self.workers, label)
-        )
+        provenance = self._provenance(self._solve(self._groups, solved.__setitem__, label))
         sink = pa.BufferOutputStream()
         with parquet_writer(sink, STRATEGY, provenance, **_ENCODING) as writer:
             summary = self._gather(solved.__getitem__, writer)
@@ -113,12 +121,13 @@ class ChartRun:
     def _run_in_folder(self, output: Path, label: str | None) -> Pack:
         with self._folder_run(output) as run:
             size = self.estimate().bytes
-            shards = {group.shard.key: group.shard for group in self._groups}
-            missing = [shard for key, shard in shards.items() if not run.has_shard(key)]
+            missing = [group for group in self._groups if not run.has_shard(group.key)]
             run.require_space(size if missing else 0)
-            run_shards(missing, run.save_shard, self.workers, label)
+            self._solve(missing, run.save_shard, label)
             if not all(run.has_file(name, self._request) for name in (SUMMARY_FILE, STRATEGY_FILE)):
-                backends = {run.load_shard(key)[0]["backend"][0].as_py() for key in shards}
+                backends = {
+                    run.load_shard(group.key)[0]["backend"][0].as_py() for group in self._groups
+                }
                 provenance = self._provenance(sorted(backends))
                 with run.writer(STRATEGY_FILE, STRATEGY, provenance, **_ENCODING) as writer:
                     summary = self._gather(run.load_shard, writer)
@@ -127,11 +136,29 @@ class ChartRun:
             run.finish()
             return read_pack(output)
 
+    def _solve(
+        self, groups: list[_Group], save: Callable[[str, list[pa.Table]], None], label: str | None
+    ) -> list[str]:
+        """Solve the groups in batches, and save each by its key. Returns the backends' names."""
+        distinct = list({group.key: group for group in groups}.values())
+        local = distinct and self.workers.scheduler is None
+        on_gpu = (self.workers.local_backend() if local else self.workers.backend) == "cuda"
+        shards = [
+            Shard(batch[0].key, partial(_solve, batch, self.options), sum(g.cost for g in batch))
+            for batch in _batched(distinct, _GPU_BATCH_COST if on_gpu else _BATCH_COST)
+        ]
+
+        def save_each(_: str, solved: dict[str, list[pa.Table]]) -> None:
+            for key, tables in solved.items():
+                save(key, tables)
+
+        return run_shards(shards, save_each, self.workers, label)
+
     def _gather(self, load: Callable[[str], list[pa.Table]], writer: pq.ParquetWriter) -> pa.Table:
         """Write the strategy a shard at a time, and return the summary."""
         summaries = []
-        for first, spots, shard in self._groups:
-            tables = current_shard(*load(shard.key))
+        for first, spots, key, _ in self._groups:
+            tables = current_shard(*load(key))
             summary, strategy = (numbered(table, first, spots) for table in tables)
             summaries.append(summary)
             if len(strategy):
@@ -140,7 +167,7 @@ class ChartRun:
 
     def _folder_run(self, output: Path) -> FolderRun:
         names = [SUMMARY_FILE, STRATEGY_FILE]
-        return FolderRun(output, KIND, asdict(self.options), names, self.overwrite)
+        return FolderRun(output, KIND, self._stored_options, names, self.overwrite)
 
     def _refuse_to_drop_spots(self, output: Path) -> None:
         held = find_provenance(output / SUMMARY_FILE)
@@ -155,6 +182,14 @@ class ChartRun:
     def _provenance(self, backends: list[str]) -> Provenance:
         return Provenance(KIND, self._request, backends, self.options.seed, CONVENTIONS)
 
+    @property
+    def _stored_options(self) -> dict[str, Any]:
+        """With null for the defaults that format 1 had no key for, so that its runs carry on."""
+        stored = asdict(self.options)
+        del stored["audit"]
+        solver = None if self.options.solver == AUTO else self.options.solver
+        return stored | {"solver": solver, "no_audit": None if self.options.audit else True}
+
     @cached_property
     def _request(self) -> dict[str, Any]:
         spots = [
@@ -165,19 +200,18 @@ class ChartRun:
             }
             for spot in self.spots
         ]
-        return asdict(self.options) | {"spots": spots}
+        return self._stored_options | {"spots": spots}
 
     @cached_property
     def _groups(self) -> list[_Group]:
-        groups, deals = [], first_deals(self.options.tolerance_mbb, self.options.max_deals)
-        for first, spots in _grouped(self.spots):
-            exact = spots[0].players == 2
-            cost = _HEADS_UP_COST * len(spots) if exact else solving_cost(spots[0], deals)
-            if spots[0].locks or spots[0].scales:
-                cost *= 2  # The equilibrium is solved too.
-            shard = Shard(_key(spots), partial(_solve, spots, self.options), cost)
-            groups.append(_Group(first, spots, shard))
-        return groups
+        return [
+            _Group(first, spots, _key(spots), sum(map(self._cost, spots)))
+            for first, spots in _grouped(self.spots)
+        ]
+
+    def _cost(self, spot: Spot) -> float:
+        solves = 2 if spot.locks or spot.scales else 1  # The equilibrium is solved too.
+        return solves * solving_cost(spot, self.options)
 
 
 def check_spot_count(spots: int) -> None:
@@ -188,11 +222,25 @@ def check_spot_count(spots: int) -> None:
 def _grouped(spots: Sequence[Spot]) -> Iterator[tuple[int, list[Spot]]]:
     first, group = 1, [spots[0]]
     for spot in spots[1:]:
-        if not (spot.players == group[0].players == 2 and len(group) < _HEADS_UP_AT_ONCE):
+        if not (is_exact(spot) and is_exact(group[0]) and len(group) < _HEADS_UP_AT_ONCE):
             yield first, group
             first, group = first + len(group), []
         group.append(spot)
     yield first, group
+
+
+def _batched(groups: list[_Group], most_cost: float) -> Iterator[list[_Group]]:
+    """Neighbouring groups of one table size."""
+    for players, alike in groupby(groups, lambda group: group.spots[0].players):
+        batch, cost = [], 0.0
+        for group in alike:
+            batch.append(group)
+            cost += group.cost
+            if cost >= most_cost or len(batch) * node_count(players) >= _BATCH_NODES:
+                yield batch
+                batch, cost = [], 0.0
+        if batch:
+            yield batch
 
 
 def _key(spots: list[Spot]) -> str:
@@ -207,9 +255,17 @@ def _identity(spot: Spot) -> list[object]:
     return [*first, *later, *spot.scales]
 
 
-def _solve(spots: list[Spot], options: SolverOptions, backend: Backend) -> list[pa.Table]:
-    rows = [
-        solution_rows(solution, gains, number, backend.name, options.tolerance_mbb)
-        for number, (solution, gains) in enumerate(solve_exploits(spots, options, backend))
-    ]
-    return [pa.concat_tables(tables).combine_chunks() for tables in zip(*rows, strict=True)]
+def _solve(
+    groups: list[_Group], options: SolverOptions, backend: Backend
+) -> dict[str, list[pa.Table]]:
+    """Each group's summary and strategy, by its key."""
+    spots = [spot for group in groups for spot in group.spots]
+    solutions, tables = iter(solve_exploits(spots, options, backend)), {}
+    for group in groups:
+        rows = [
+            solution_rows(solution, gains, number, backend.name, options.tolerance_mbb)
+            for number, (solution, gains) in enumerate(islice(solutions, len(group.spots)))
+        ]
+        parts = zip(*rows, strict=True)
+        tables[group.key] = [pa.concat_tables(part).combine_chunks() for part in parts]
+    return tables

@@ -33,6 +33,8 @@ def charts(
     spots: TableSource | None = None,
     locks: Sequence[str] = (),
     scales: Sequence[str] = (),
+    solver: str = "auto",
+    audit: bool = True,
     tolerance_mbb: float = 1.0,
     max_deals: int = MAX_DEALS,
     seed: int = DEFAULT_SEED,
@@ -50,11 +52,12 @@ def charts(
     `spots` is a CSV or Parquet file, or a pandas, Polars or Arrow table.
     `players` defaults to 2, 6 and 9, and `stacks` to 1 to 20 bb. A lock reads `"BB:BTN=22+,A2+"`,
     and a scale `"BB:*=80%"`. With `output`, the pack is written to that folder, and a repeated call
-    resumes.
+    resumes. `solver` is "auto", "model" or "sampler". Without `audit`, no real deals check the
+    model.
     """
     return ChartRun(
         apply_locks(chart_spots(players, stacks, ante, bb_ante, spots, rules), locks, scales),
-        SolverOptions(tolerance_mbb, max_deals, seed),
+        SolverOptions(tolerance_mbb, max_deals, seed, solver, audit),
         Workers(backend, threads, devices, scheduler),
         None if output is None else Path(output),
         overwrite,
@@ -68,6 +71,8 @@ def solve(
     big_blind: float = 1,
     locks: Sequence[str] = (),
     scales: Sequence[str] = (),
+    solver: str = "auto",
+    audit: bool = True,
     tolerance_mbb: float = 1.0,
     max_deals: int = MAX_DEALS,
     seed: int = DEFAULT_SEED,
@@ -87,7 +92,7 @@ def solve(
     """
     return ChartRun(
         apply_locks([one_spot(stacks, big_blind, rules)], locks, scales),
-        SolverOptions(tolerance_mbb, max_deals, seed),
+        SolverOptions(tolerance_mbb, max_deals, seed, solver, audit),
         Workers(backend, threads, devices, scheduler),
         None if output is None else Path(output),
         overwrite,

@@ -4,6 +4,7 @@ A step goes by the columns that are missing, since pandas and Polars drop a file
 """
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gpueq.pushfold.packs.rows import GAINS, LATER_RULES, SUMMARY
 
@@ -14,8 +15,19 @@ def current_summary(summary: pa.Table) -> pa.Table:
         if not set(added) & set(summary.column_names):
             for field in map(SUMMARY.field, added):
                 summary = summary.append_column(field, pa.nulls(len(summary), field.type))
+    # It had no model solver either.
+    if "solver" not in summary.column_names and "method" in summary.column_names:
+        solver = pc.if_else(pc.equal(summary["method"], "exact"), "exact", "sampler")
+        summary = summary.append_column("solver", solver)
     return summary
 
 
+def current_strategy(strategy: pa.Table) -> pa.Table:
+    """In format 1, a decision that no deal came to has a reach of 0."""
+    if "off_path" not in strategy.column_names and "reach" in strategy.column_names:
+        strategy = strategy.append_column("off_path", pc.equal(strategy["reach"], 0))
+    return strategy
+
+
 def current_shard(summary: pa.Table, strategy: pa.Table) -> tuple[pa.Table, pa.Table]:
-    return current_summary(summary).select(SUMMARY.names), strategy
+    return current_summary(summary).select(SUMMARY.names), current_strategy(strategy)

@@ -25,7 +25,7 @@ from gpueq.pushfold.game.rules import SPOT_RULES
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.keyed import by_spot, conformed, strategy_in_order, summary_in_order
 from gpueq.pushfold.packs.lookup import StrategyIndex
-from gpueq.pushfold.packs.migration import current_summary
+from gpueq.pushfold.packs.migration import current_strategy, current_summary
 from gpueq.pushfold.packs.rows import CONVENTIONS, STRATEGY, SUMMARY
 
 KIND = "charts"
@@ -84,9 +84,12 @@ class Pack:
         )
 
     @property
-    def converged(self) -> bool:
-        """Whether every spot met the tolerance."""
-        return all(self.summary["converged"].to_pylist())
+    def converged(self) -> bool | None:
+        """Whether every spot met the tolerance. None if none missed it, but some had no audit."""
+        spots = set(self.summary["converged"].to_pylist())
+        if False in spots:
+            return False
+        return None if None in spots else True
 
     def __repr__(self) -> str:
         return f"<gpueq.Pack of {len(self._spots)} spots>"
@@ -122,7 +125,11 @@ class Pack:
                 rows = file.read() if row_groups is None else file.read_row_groups(row_groups)
         except (OSError, pa.ArrowInvalid):
             raise InputError(f"{self._source} is damaged: repeat its command") from None
-        return by_spot(conformed(rows, STRATEGY, STRATEGY_FILE), len(self._spots), STRATEGY_FILE)
+        return by_spot(
+            conformed(current_strategy(rows), STRATEGY, STRATEGY_FILE),
+            len(self._spots),
+            STRATEGY_FILE,
+        )
 
     def _in_order(self, rows: dict[int, pa.Table], spot: int) -> pa.Table:
         own = rows[spot] if spot in rows else STRATEGY.empty_table()

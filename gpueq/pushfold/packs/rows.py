@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
 from gpueq.pushfold.game.rules import SPOT_RULES, Kind, rules_of
 from gpueq.pushfold.game.spot import Spot
@@ -50,6 +51,7 @@ SUMMARY = pa.schema(
         ("converged", pa.bool_()),
         *((name, _RULE_TYPES[SPOT_RULES[name].kind]) for name in LATER_RULES),
         *((name, _NUMBER) for name in GAINS),
+        ("solver", _TEXT),
     ]
 )
 STRATEGY = pa.schema(
@@ -66,6 +68,7 @@ STRATEGY = pa.schema(
         ("reach", _NUMBER),
         ("deals", pa.int64()),
         ("locked", pa.bool_()),
+        ("off_path", pa.bool_()),
     ]
 )
 CONVENTIONS = {
@@ -82,7 +85,7 @@ CONVENTIONS = {
     "exploitability": "the most a seat gains per hand dealt by changing its own unlocked play",
     "gain": "with locks or scales, a seat's EV less what it would have if it alone played the "
     "equilibrium chart",
-    "margin": "half-width of a 95% interval; 0 if exact",
+    "margin": "half-width of a 95% interval, for the deals' noise or the model's error; 0 if exact",
     "bb_ante": "dead money in the main pot; a short big blind posts the blind first, unless "
     "ante_first",
 }
@@ -102,13 +105,15 @@ def solution_rows(
         "method": solution.method,
         "backend": backend,
         "deals": solution.spot_deals,
-        "converged": solution.worst_mbb <= tolerance_mbb,
+        "converged": None if solution.to_gain is None else solution.worst_mbb <= tolerance_mbb,
+        "solver": solution.solver,
     }
     by_seat: dict[str, Any] = {name: [value] * spot.players for name, value in whole_spot.items()}
     by_seat |= {"seat": spot.seats, "behind": range(spot.players)[::-1], "stack_bb": spot.stacks}
     by_seat |= {"ev": solution.ev + 0.0, "ev_margin": solution.ev_margin}
     by_seat |= dict(zip(GAINS, gains or [[None] * spot.players] * 2, strict=True))
-    summary = pa.table(by_seat | {"exploitability": high, "exploitability_low": low}, SUMMARY)
+    by_seat |= {"exploitability": _numbers(high), "exploitability_low": _numbers(low)}
+    summary = pa.table(by_seat, SUMMARY)
 
     nodes = decisions.nodes
     decision, hand = np.divmod(np.arange(len(nodes) * CLASSES), CLASSES)
@@ -118,14 +123,19 @@ def solution_rows(
         "facing": pa.array(map(decisions.facing_text, nodes), _TEXT).take(decision),
         "hand": pa.array(CLASS_NAMES).take(hand),
         "combos": CLASS_SIZE[hand],
-        "reach": solution.chance.sum(axis=1)[node],
+        "reach": solution.reach[node],
         "deals": solution.deals[node],
         "locked": ~decisions.free[node],
+        "off_path": solution.reach[node] == 0,
     }
     for name in ("frequency", "ev_all_in", "ev_fold", "margin"):
-        values = getattr(solution, name)[nodes].ravel() + 0.0
-        columns[name] = pa.array(values, mask=np.isnan(values))
+        columns[name] = _numbers(getattr(solution, name)[nodes].ravel())
     return summary, pa.table(columns, STRATEGY)
+
+
+def _numbers(values: Floats) -> pa.Array:
+    """With null for NaN, and without negative zeros."""
+    return pa.array(values + 0.0, mask=np.isnan(values))
 
 
 def numbered(table: pa.Table, first: int, spots: Sequence[Spot]) -> pa.Table:

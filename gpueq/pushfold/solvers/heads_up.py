@@ -115,18 +115,18 @@ class HeadsUp:
         )
         solution = Solution(
             decisions,
-            "exact",
+            method="exact",
+            solver="exact",
             frequency=strategy,
             ev_all_in=ev_fold + edges,
             ev_fold=ev_fold,
             margin=0 * chance,
             chance=chance,
-            loss_low=0 * chance,
             deals=np.zeros(3, np.int64),
             ev=ev,
             ev_margin=np.zeros(2),
         )
-        return replace(solution, loss_low=solution.loss)
+        return replace(solution, to_gain=np.array([solution.loss.sum(axis=1)] * 2))
 
 
 def _results(spot: Spot) -> Floats:

@@ -7,40 +7,58 @@ import numpy as np
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.pushfold.game.decisions import Decisions
 
+# A decision that comes up less often than this is off the path of play: somebody has left the
+# chart. Nobody plays ten million hands at one depth.
+OFF_PATH = 1e-7
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     decisions: Decisions
-    method: str
+    method: str  # how it was measured: "exact", "sampled" on real deals, or only "modelled"
+    solver: str  # "exact", "model" or "sampler"; empty for a chart that was only measured
     # [nodes, 169]. An EV or margin with too few deals behind it is NaN.
     frequency: Floats
     ev_all_in: Floats
     ev_fold: Floats
     margin: Floats
     chance: Floats  # that a deal brings this class to this node
-    loss_low: Floats  # as `loss`, but erring low
-    deals: Ints  # [nodes]
     ev: Floats  # [seats]
     ev_margin: Floats
-    spot_deals: int = 0  # the plain deals that measured it
+    deals: Ints  # [nodes]: the real deals that came to each
+    spot_deals: int = 0  # the real deals that measured the spot
+    # [2, nodes]: what the better actions would gain per hand dealt, erring high and low. None if
+    # only the model has seen the chart.
+    to_gain: Floats | None = None
+
+    @property
+    def reach(self) -> Floats:
+        """[nodes]: the chance that a deal gets there, or 0 off the path of play."""
+        reach = self.chance.sum(axis=1)
+        return np.where(reach < OFF_PATH, 0, reach)
 
     @property
     def loss(self) -> Floats:
-        """[nodes, 169]: what the better action would gain, per hand dealt. Noise counts as gain."""
+        """[nodes, 169]: what the better action would gain per hand dealt, by these EVs."""
         edge = np.nan_to_num(self.ev_all_in - self.ev_fold)
         loss: Floats = self.chance * (edge.clip(min=0) - self.frequency * edge)
         return loss
 
     def exploitability(self, changeable: Bools) -> tuple[Floats, Floats]:
-        """[seats] twice, erring high and low. A seat acts once, so its nodes' gains add up."""
-        high, low = (
-            self.decisions.by_seat(np.where(changeable, loss.sum(axis=1), 0)).clip(min=0)
-            for loss in (self.loss, self.loss_low)
-        )
-        return high, np.minimum(low, high)
+        """[seats] twice, erring high and low; NaN if the chart was not measured."""
+        if self.to_gain is None:
+            unknown = np.full(len(self.ev), np.nan)
+            return unknown, unknown
+        return seat_gains(self.decisions, self.to_gain, changeable)
 
     @property
     def worst_mbb(self) -> float:
         """The most that any seat could gain at its free decisions."""
         high, _ = self.exploitability(self.decisions.free)
         return 1000 * float(high.max()) / self.decisions.spot.big_blind_worth
+
+
+def seat_gains(decisions: Decisions, gains: Floats, changeable: Bools) -> tuple[Floats, Floats]:
+    """[seats] twice, from gains [2, nodes]. A seat acts once, so its nodes' gains add up."""
+    high, low = (decisions.by_seat(np.where(changeable, each, 0)).clip(min=0) for each in gains)
+    return high, np.minimum(low, high)

@@ -19,7 +19,7 @@ from gpueq.version import VERSION
 
 JSON_VERSION = 1
 _DECIMALS = 9  # as in range text
-_METHOD_KEYS = ("method", "backend", "deals", "converged")
+_METHOD_KEYS = ("method", "backend", "deals", "converged", "solver")
 _SEAT_KEYS = ("seat", "stack_bb", "ev", "ev_margin", "exploitability", "exploitability_low")
 
 
@@ -54,6 +54,7 @@ def _decision(chart: Chart, style: str) -> dict[str, Any]:
         "reach": chart.reach,
         "deals": chart.deals,
         "locked": chart.locked,
+        "off_path": chart.reach == 0,
         "range": range_text(chart.frequency, style),
         "width": chart.width,
         "frequency": _figures(chart.frequency),

@@ -114,6 +114,10 @@ EMULATOR_MIN_MAX(unsigned, int, unsigned)
 EMULATOR_MIN_MAX(unsigned, unsigned, int)
 EMULATOR_MIN_MAX(long long, long long, long long)
 EMULATOR_MIN_MAX(unsigned long long, unsigned long long, unsigned long long)
+// A call to the C library for each of these would take most of the model's time.
+inline float fminf(float a, float b) { return b < a || a != a ? b : a; }
+inline float fmaxf(float a, float b) { return b > a || a != a ? b : a; }
+inline float fmaf(float a, float b, float c) { return float(double(a) * b + c); }
 inline double min(double a, double b) { return __builtin_fmin(a, b); }
 inline double max(double a, double b) { return __builtin_fmax(a, b); }
 
@@ -127,6 +131,11 @@ inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int __ffsll(long long bits) { return __builtin_ffsll(bits); }
 inline int __clz(int bits) { return bits ? __builtin_clz(bits) : 32; }
 inline int __clzll(long long bits) { return bits ? __builtin_clzll(bits) : 64; }
+inline unsigned __brev(unsigned bits) {
+    unsigned turned = 0;
+    for (int bit = 0; bit < 32; ++bit) turned |= (bits >> bit & 1) << (31 - bit);
+    return turned;
+}
 inline unsigned __umulhi(unsigned a, unsigned b) { return 1ull * a * b >> 32; }
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
     return (unsigned __int128)a * b >> 64;
@@ -142,4 +151,5 @@ extern "C" {
 double fabs(double), floor(double), ceil(double), rint(double), sqrt(double);
 double fmin(double, double), fmax(double, double);
 long long llrint(double);
+float fabsf(float), sqrtf(float), log10f(float);
 }

@@ -1,0 +1,62 @@
+"""The model solver on a GPU: a batch of spots goes up as payoffs, and comes down as charts."""
+
+import numpy as np
+
+from gpueq.backends.cuda.device import DeviceArray
+from gpueq.backends.cuda.launching import LaunchingBackend, i32
+from gpueq.backends.model import MENDS, STAGES, Modelled, ModelSpots
+from gpueq.backends.nodes import node_count
+from gpueq.backends.situations import running_sums
+from gpueq.cards.combos import CLASSES
+
+f32 = np.float32
+
+# As model_tables.cuh has them: a block's threads, and the floats of work space for each ending.
+_THREADS, _PLACE = 384, 5671
+# The share of a card's memory that one batch's work space may take. Other threads have batches too.
+_MEMORY_SHARE = 1 / 32
+# A launch plays about this many endings' rounds for each spot: 36 rounds of nine seats. Even if a
+# multiprocessor were no faster than a CPU core, that is a fraction of a second.
+_LAUNCH_WORK = 36 << 9
+
+
+class CudaModel(LaunchingBackend):
+    def model(self, job: ModelSpots) -> Modelled:
+        fit = int(self._gpu.memory * _MEMORY_SHARE) // (4 * _PLACE << job.seats)
+        # Small tables are quick, so that several can take their turns in one launch.
+        turns = max(1, 128 >> job.seats)
+        at_once = max(1, min(fit, turns * self._gpu.multiprocessors))
+        work = self._gpu.zeros((min(at_once, job.spots), _PLACE << job.seats), f32)
+        parts = [
+            self._solve(job, slice(first, first + at_once), work)
+            for first in range(0, job.spots, at_once)
+        ]
+        return Modelled(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _solve(self, job: ModelSpots, some: slice, work: DeviceArray) -> Modelled:
+        gpu, spots, nodes = self._gpu, len(job.free[some]), node_count(job.seats)
+        given = job.by_depth, job.payoffs, job.split_pots, job.fold_varies, job.possible, job.free
+        table = [gpu.upload(part[some], part.dtype) for part in (*given, job.start)]
+        inputs = self._tables(running_sums), i32(spots), i32(job.seats), *table
+        rule = (
+            f32(job.goal),
+            i32(MENDS if job.mend else 0),
+            gpu.upload(STAGES, i32),
+            i32(job.stages),
+        )
+        done, margins = gpu.zeros(spots, np.uint8), gpu.zeros((spots, nodes), f32)
+        cells = gpu.zeros((4, spots, nodes, CLASSES), f32)
+
+        first = rounds = 0
+        for stage, more in enumerate((*STAGES[: job.stages], 0)):
+            rounds += more
+            if rounds << job.seats < _LAUNCH_WORK and stage < job.stages:
+                continue
+            self.check_stop()
+            stages, outputs = (i32(first), i32(stage + 1)), (work, done, cells, margins)
+            self._launch("model", spots, _THREADS, *inputs, *rule, *stages, *outputs)
+            if gpu.download(done).all():
+                break
+            first, rounds = stage + 1, 0
+        frequency, ev_all_in, ev_fold, likelihood = gpu.download(cells)
+        return Modelled(frequency, ev_all_in, ev_fold, likelihood, gpu.download(margins))

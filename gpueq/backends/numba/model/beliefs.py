@@ -1,0 +1,53 @@
+"""From a strategy to what each seat is believed to hold, as a few rows of the running sums."""
+
+from gpueq.backends.lookups import CLASS_LANES
+from gpueq.backends.model import FOLDS, LOOSEN_BELOW, LOOSEST, NARROWEST, SHOVES, TREMBLE
+from gpueq.backends.numba.cards import unsigned
+from gpueq.backends.numba.compiling import step
+from gpueq.backends.numba.hero import node_of
+from gpueq.backends.numba.lanes import LANES, float_total, lanes_of, load
+from gpueq.backends.numba.model.work import Table, Work, f32
+from gpueq.backends.situations import RunningSums
+from gpueq.cards.combos import CLASSES
+
+
+@step
+def set_beliefs(sums: RunningSums, table: Table, work: Work, every_node: bool) -> None:
+    seats = len(table.by_depth)
+    work.rarity[0] = work.reach[0] = 1
+    good = lanes_of(0, f32)
+    for lane in range(0, CLASS_LANES, LANES):
+        good += load(sums.dealt, (lane,)) * load(sums.good_hands, (lane,))
+    for seat in range(seats):
+        for all_in in range(1 << seat):
+            node = node_of(seat, all_in)
+            if not (every_node or work.on_common_path[node]):
+                continue
+            width = lanes_of(0, f32)
+            for lane in range(0, CLASS_LANES, LANES):
+                width += load(sums.dealt, (lane,)) * load(work.strategy, (node, lane))
+            shoves, rarity = float_total(width), work.rarity[node]
+            looseness = min(TREMBLE * max(LOOSEN_BELOW / rarity, 1), LOOSEST)
+            work.looseness[node] = looseness
+            work.mass[node, SHOVES] = shoves + looseness * float_total(good)
+            work.mass[node, FOLDS] = max(1 - shoves, 0) + TREMBLE
+            if seat + 1 < seats:
+                folded, shoved = node_of(seat + 1, all_in), node_of(seat + 1, all_in | 1 << seat)
+                work.rarity[folded], work.rarity[shoved] = rarity, rarity * max(shoves, NARROWEST)
+                work.reach[folded] = work.reach[node] * work.mass[node, FOLDS]
+                work.reach[shoved] = work.reach[node] * work.mass[node, SHOVES]
+            _find_terms(sums, work, node)
+
+
+@step
+def _find_terms(sums: RunningSums, work: Work, node: int) -> None:
+    """Note each place in the order after which the frequency changes, and by how much."""
+    frequencies, rows, weights = work.strategy[node], work.rows[node], work.weights[node]
+    terms, above = 0, frequencies[unsigned(sums.order[0])]
+    for row in range(CLASSES - 1):
+        below = frequencies[unsigned(sums.order[row + 1])]
+        rows[unsigned(terms)], weights[unsigned(terms)] = row, above - below
+        terms += above != below
+        above = below
+    work.terms[node] = terms
+    weights[CLASSES - 1] = above

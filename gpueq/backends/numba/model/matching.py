@@ -1,0 +1,111 @@
+"""From the endings' sums to each cell's EVs, and from those to the next strategy."""
+
+from gpueq.backends.lookups import CLASS_LANES
+from gpueq.backends.model import (
+    AVERAGE_POWER,
+    FOLDS,
+    FORECAST,
+    REGRET_POWER,
+    RESIDUE,
+    SHOVES,
+    TINY,
+)
+from gpueq.backends.numba.compiling import step
+from gpueq.backends.numba.hero import node_of
+from gpueq.backends.numba.lanes import (
+    LANES,
+    Lanes,
+    count,
+    float_total,
+    lanes_of,
+    load,
+    maximum,
+    store,
+    where,
+)
+from gpueq.backends.numba.model.work import COMMON, PAID, RARE, REACHED, Table, Work, f32
+from gpueq.backends.situations import RunningSums
+
+
+@step
+def set_values(work: Work) -> None:
+    for block in range(len(work.sums)):
+        common, rare, lane = work.sums[block, COMMON], work.sums[block, RARE], block * LANES
+        for node in range(len(work.values)):
+            likelihood = lanes_of(0, f32)
+            for action in (FOLDS, SHOVES):
+                paid = load(common, (node, action, PAID, 0)) + load(rare, (node, action, PAID, 0))
+                cell = node, action, REACHED, 0
+                reached = load(common, cell) + load(rare, cell)
+                store(work.values, (node, action, lane), paid / maximum(reached, TINY))
+                likelihood = where(reached > 0, reached, likelihood)
+            store(work.likelihood, (node, lane), likelihood)
+
+
+@step
+def _edge(work: Work, node: int, lane: int) -> Lanes:
+    return load(work.values, (node, SHOVES, lane)) - load(work.values, (node, FOLDS, lane))
+
+
+@step
+def match_regrets(table: Table, work: Work, round_: int) -> None:
+    weight = f32(round_) ** REGRET_POWER
+    # A running mean with this share has weights that grow as the round to the power.
+    share = f32(AVERAGE_POWER + 1) / f32(round_ + AVERAGE_POWER)
+    for node in range(len(table.free)):
+        for lane in range(0, CLASS_LANES if table.free[node] else 0, LANES):
+            played, edge = load(work.strategy, (node, lane)), _edge(work, node, lane) * weight
+            for_shove, for_fold = edge - played * edge, played * edge * -1
+            shove = load(work.regrets, (node, SHOVES, lane)) + for_shove
+            fold = load(work.regrets, (node, FOLDS, lane)) + for_fold
+            store(work.regrets, (node, SHOVES, lane), shove)
+            store(work.regrets, (node, FOLDS, lane), fold)
+
+            shove = maximum(shove + for_shove * FORECAST, 0)
+            wish = shove + maximum(fold + for_fold * FORECAST, 0)
+            played = where(wish > 0, shove / wish, lanes_of(edge > 0, f32))
+            mean = load(work.average, (node, lane))
+            store(work.strategy, (node, lane), played)
+            store(work.average, (node, lane), mean + (played - mean) * share)
+
+
+@step
+def take_average(table: Table, work: Work) -> None:
+    """Put the latest round's strategy aside, and the chart so far in its place."""
+    for node in range(len(table.free)):
+        for lane in range(0, CLASS_LANES, LANES):
+            mean = load(work.average, (node, lane))
+            if table.free[node]:
+                mean = where(mean < RESIDUE, lanes_of(0, f32), mean)
+                mean = where(mean > 1 - RESIDUE, lanes_of(1, f32), mean)
+            store(work.latest, (node, lane), load(work.strategy, (node, lane)))
+            store(work.strategy, (node, lane), mean)
+
+
+@step
+def most_to_gain(sums: RunningSums, table: Table, work: Work) -> float:
+    most = f32(0)
+    for seat in range(len(table.by_depth)):
+        gain = lanes_of(0, f32)
+        for node in range(node_of(seat, 0), node_of(seat + 1, 0)):
+            for lane in range(0, CLASS_LANES if table.free[node] else 0, LANES):
+                edge, played = _edge(work, node, lane), load(work.strategy, (node, lane))
+                chance = load(work.likelihood, (node, lane)) * load(sums.dealt, (lane,))
+                gain += (maximum(edge, 0) - played * edge) * chance * work.reach[node]
+        most = max(most, float_total(gain))
+    return float(most)
+
+
+@step
+def mend(sums: RunningSums, table: Table, work: Work) -> int:
+    """Give the better action to each cell whose edge is beyond its margin. Counts the changes."""
+    changed = 0
+    for node in range(len(table.free)):
+        for lane in range(0, CLASS_LANES if table.free[node] else 0, LANES):
+            edge, played = _edge(work, node, lane), load(work.strategy, (node, lane))
+            margin = load(sums.margin_times, (lane,)) * work.margin[node]
+            clear = (maximum(edge, edge * -1) > margin) & (margin > 0)
+            mended = where(clear, lanes_of(edge > 0, f32), played)
+            store(work.strategy, (node, lane), mended)
+            changed += count(mended != played)
+    return changed

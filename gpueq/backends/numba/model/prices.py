@@ -1,0 +1,167 @@
+"""What each ending pays each seat, for each number of opponents that it beats."""
+
+import numpy as np
+
+from gpueq.backends.lookups import CLASS_LANES
+from gpueq.backends.model import (
+    COMMON_ALL_INS,
+    COMMON_CHANCE,
+    LED,
+    LOST,
+    NEGLIGIBLE,
+    TINY,
+    margin_of,
+)
+from gpueq.backends.numba.cards import unsigned
+from gpueq.backends.numba.compiling import step
+from gpueq.backends.numba.hero import node_of
+from gpueq.backends.numba.lanes import LANES, bit_count, float_total, lanes_of, load, scratch, store
+from gpueq.backends.numba.model.work import COMMON, RARE, Table, Work, f32
+from gpueq.backends.situations import ANY_TWO_ROW, GOOD_HANDS_ROW, RunningSums
+
+MET, WON, TIED = range(3)
+
+_margin = step(margin_of)
+
+
+@step
+def set_prices(sums: RunningSums, table: Table, work: Work) -> None:
+    seats = len(table.by_depth)
+    for seat in range(seats):
+        for all_in in range(1 << seat):
+            _meet_range(sums, work, node_of(seat, all_in))
+            for earlier in range(seat):
+                if all_in >> earlier & 1:
+                    _duel(sums, work, node_of(seat, all_in), earlier, node_of(earlier, all_in))
+    work.on_common_path[:] = 0
+    for ending in table.endings:
+        _sort_ending(table, work, ending)
+        for hero in range(seats):
+            if ending >> hero & 1 or table.fold_varies:
+                _price(table, work, ending, hero)
+    _set_margins(table, work)
+
+
+@step
+def _sort_ending(table: Table, work: Work, ending: int) -> None:
+    """List its all-ins, and tell whether it is common."""
+    seats, all_ins = len(table.by_depth), 0
+    for seat in table.by_depth:
+        if ending >> seat & 1:
+            work.all_ins[ending, all_ins] = seat
+            all_ins += 1
+    last = node_of(seats - 1, ending)
+    chance = work.reach[last] * work.mass[last, ending >> seats - 1]
+    work.kind[ending] = RARE
+    if all_ins <= COMMON_ALL_INS or chance > COMMON_CHANCE:
+        work.kind[ending] = COMMON
+        for seat in range(seats):
+            work.on_common_path[node_of(seat, ending)] = 1
+
+
+@step
+def _set_margins(table: Table, work: Work) -> None:
+    seats = len(table.by_depth)
+    work.swings[:] = 0
+    for ending in table.endings:
+        later, rivals = f32(1), bit_count(ending) - 1
+        for hero in range(seats - 1, -1, -1):
+            node, action = node_of(hero, ending), ending >> hero & 1
+            if action:
+                swing = f32(0)
+                for beaten in range(1, rivals + 1):
+                    swing += abs(work.steps[ending, hero, beaten])
+                work.swings[node, 0] += later
+                work.swings[node, 1] += later * swing
+                work.swings[node, 2] += later * swing if rivals > 1 else 0
+            later *= work.mass[node, action]
+    for node in range(len(work.margin)):
+        chance = max(work.swings[node, 0], TINY)
+        swing, multiway = work.swings[node, 1] / chance, work.swings[node, 2] / chance
+        work.margin[node] = _margin(seats, table.fold_varies, work.rarity[node], swing, multiway)
+
+
+@step
+def _meet_range(sums: RunningSums, work: Work, node: int) -> None:
+    for kind in range(3):
+        for lane in range(0, CLASS_LANES, LANES):
+            total = load(sums.matchups, (ANY_TWO_ROW, kind, lane)) * work.weights[node, ANY_TWO_ROW]
+            total += load(sums.matchups, (GOOD_HANDS_ROW, kind, lane)) * work.looseness[node]
+            for term in range(work.terms[node]):
+                row = unsigned(work.rows[node, term])
+                total += load(sums.matchups, (row, kind, lane)) * work.weights[node, term]
+            store(work.against, (node, kind, lane), total)
+
+
+@step
+def _duel(sums: RunningSums, work: Work, node: int, earlier: int, earlier_node: int) -> None:
+    met = won = tied = lanes_of(0, f32)
+    for lane in range(0, CLASS_LANES, LANES):
+        trace = load(sums.good_hands, (lane,)) * work.looseness[earlier_node]
+        held = (load(work.strategy, (earlier_node, lane)) + trace) * load(sums.dealt, (lane,))
+        met += held * load(work.against, (node, MET, lane))
+        won += held * load(work.against, (node, WON, lane))
+        tied += held * load(work.against, (node, TIED, lane))
+    work.duels[node, earlier, 0] = float_total(won) / float_total(met)
+    work.duels[node, earlier, 1] = float_total(tied) / float_total(met)
+
+
+@step
+def _odds(work: Work, ending: int, seat: int, other: int) -> float:
+    """The odds on a seat's range against the other's."""
+    share: float = work.duels[node_of(max(seat, other), ending), min(seat, other), 0]
+    return share / (1 - share) if seat < other else (1 - share) / share
+
+
+@step
+def _price(table: Table, work: Work, ending: int, hero: int) -> None:
+    rival, digit = scratch(np.int64, 10), scratch(np.int64, 10)
+    lead, worth = scratch(np.float64, 10), scratch(np.float64, 11)
+    rivals = deeper = own_digit = 0
+    power = 1
+    for seat in table.by_depth:
+        if ending >> seat & 1 and seat == hero:
+            deeper, own_digit = rivals, power
+        elif ending >> seat & 1:
+            against = 1.0
+            for index in range(rivals):
+                against += _odds(work, ending, rival[index], seat)
+            rival[rivals], digit[rivals], lead[rivals] = seat, power, 1 / against
+            rivals += 1
+        power *= 3
+
+    # worth[m] is to multiply the chance that the hero beats the first m rivals.
+    worth[: rivals + 1] = 0
+    for leaders in range(min(rivals, 1), 1 << rivals, 2):  # The deepest rival always leads.
+        chance, outcome = 1.0, own_digit * LOST
+        for index in range(rivals):
+            leads = leaders >> index & 1
+            chance *= lead[index] if leads else 1 - lead[index]
+            outcome += digit[index] * (LED if leads else LOST)
+        if not own_digit:
+            worth[0] += chance * table.payoffs[unsigned(outcome), hero]
+            continue
+        before = 0.0
+        for beaten in range(rivals + 1):
+            if beaten == deeper:
+                outcome += own_digit * (LED - LOST)
+            if beaten == rivals:
+                worth[beaten] += chance * (table.payoffs[unsigned(outcome), hero] - before)
+            elif leaders >> beaten & 1:
+                payoff = table.payoffs[unsigned(outcome), hero]
+                rise, before = chance / lead[beaten] * (payoff - before), payoff
+                worth[beaten] += rise
+                worth[beaten + 1] -= rise * (1 - lead[beaten])
+                if beaten >= deeper:
+                    outcome -= digit[beaten] * (LED - LOST)
+
+    steps = work.steps[ending, hero]
+    work.split_bonus[ending, hero] = 0
+    for beaten in range(rivals + 1 if own_digit else 1):
+        steps[beaten] = worth[beaten] if abs(worth[beaten]) > NEGLIGIBLE else 0
+    if bit_count(ending) == 2 and own_digit:
+        work.split_bonus[ending, hero] = table.split_pots[hero, rival[0], hero]
+    elif bit_count(ending) == 2:
+        first, second = min(rival[0], rival[1]), max(rival[0], rival[1])
+        tied = work.duels[node_of(second, ending), first, 1]
+        steps[0] += tied * table.split_pots[first, second, hero]

@@ -1,0 +1,96 @@
+"""One spot as the model's kernel sees it, and the arrays that its steps hand to each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpueq.arrays import Floats, Ints, aligned_zeros
+from gpueq.backends.lookups import CLASS_LANES
+from gpueq.backends.nodes import node_count
+from gpueq.backends.situations import BLOCK
+from gpueq.cards.combos import CLASSES
+
+f32 = np.float32
+
+# Axes of `Work.sums`.
+COMMON, RARE = range(2)
+PAID, REACHED = range(2)
+
+
+class Table(NamedTuple):
+    """One spot's part of a `ModelSpots`."""
+
+    by_depth: Ints
+    payoffs: Floats
+    split_pots: Floats
+    fold_varies: bool
+    endings: Ints  # the possible ones, the first seat's action changing slowest
+    free: Ints
+
+
+class Work(NamedTuple):
+    # [nodes, 192]. `strategy` is what the steps score: the latest round's, or the chart so far.
+    strategy: Floats
+    latest: Floats
+    average: Floats
+    regrets: Floats  # [nodes, action, 192]
+
+    # The beliefs. A range is `terms` rows of the running sums, each with a weight.
+    terms: Ints  # [nodes]
+    rows: Ints  # [nodes, 169]
+    weights: Floats  # [nodes, 169]; the last is that of any two cards
+    looseness: Floats  # [nodes]
+    mass: Floats  # [nodes, action]: the believed chance of each action
+    reach: Floats  # [nodes]: the product of the earlier masses
+    rarity: Floats  # [nodes]: the product of the earlier all-ins' widths
+
+    # The prices, which stand for a whole stage.
+    kind: Ints  # [endings]: COMMON or RARE
+    on_common_path: Ints  # [nodes]
+    all_ins: Ints  # [endings, seats]: the seats that are in, deepest first
+    against: Floats  # [nodes, 3, 192]: each class's matchup with the node's all-in range
+    duels: Floats  # [nodes, seats, 2]: an earlier seat's share against this one, and their ties
+    steps: Floats  # [endings, seats, seats]
+    split_bonus: Floats  # [endings, seats]
+    swings: Floats  # [nodes, 3]: summed after going all in: chance, swing, and multiway swing
+    margin: Floats  # [nodes]
+
+    sums: Floats  # [6 blocks, COMMON or RARE, nodes, action, PAID or REACHED, 32]
+    values: Floats  # [nodes, action, 192]
+    likelihood: Floats  # [nodes, 192]
+
+
+def new_work(seats: int) -> Work:
+    nodes, endings = node_count(seats), 1 << seats
+
+    def floats(*shape: int) -> Floats:
+        return aligned_zeros(shape, f32)
+
+    def ints(*shape: int) -> Ints:
+        return np.zeros(shape, np.int32)
+
+    return Work(
+        strategy=floats(nodes, CLASS_LANES),
+        latest=floats(nodes, CLASS_LANES),
+        average=floats(nodes, CLASS_LANES),
+        regrets=floats(nodes, 2, CLASS_LANES),
+        terms=ints(nodes),
+        rows=ints(nodes, CLASSES),
+        weights=floats(nodes, CLASSES),
+        looseness=floats(nodes),
+        mass=floats(nodes, 2),
+        reach=floats(nodes),
+        rarity=floats(nodes),
+        kind=ints(endings),
+        on_common_path=ints(nodes),
+        all_ins=ints(endings, seats),
+        against=floats(nodes, 3, CLASS_LANES),
+        duels=floats(nodes, seats, 2),
+        steps=floats(endings, seats, seats),
+        split_bonus=floats(endings, seats),
+        swings=floats(nodes, 3),
+        margin=floats(nodes),
+        sums=floats(CLASS_LANES // BLOCK, 2, nodes, 2, 2, BLOCK),
+        values=floats(nodes, 2, CLASS_LANES),
+        likelihood=floats(nodes, CLASS_LANES),
+    )

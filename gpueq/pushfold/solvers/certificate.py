@@ -1,0 +1,56 @@
+"""The certificate: real deals show that the model's chart meets the tolerance, or that it does not.
+
+Noise counts as gain, and falls about as fast as the deals rise. So a good chart passes once it has
+had enough deals, and each seat gets only as many as it needs.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gpueq.backends.contract import Backend
+from gpueq.backends.dealing import key_for
+from gpueq.pushfold.game.payoffs import Payoffs
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.playouts import Playouts
+from gpueq.pushfold.solvers.solution import Solution, seat_gains
+
+# At a tolerance of 1 mbb, as are the next. No seat passes on fewer, whose luck could hide a fault.
+_FEWEST_DEALS = 60_000
+USUAL_DEALS = 300_000
+# A batch goes this share of the way to the deals that seem to be needed, and adds at least the
+# second share of those so far. Smaller batches overshoot less, but each costs a pass of the ledger.
+_STRIDE, _LEAST_GROWTH = 0.6, 0.06
+# The low estimate is noisy too. It is believed only once the high one is within this factor.
+_NEAR = 2.5
+
+
+def certify(
+    modelled: Solution, payoffs: Payoffs, options: SolverOptions, fault: float, backend: Backend
+) -> Solution:
+    """The model's solution, with its exploitability as real deals measure it.
+
+    Dealing stops when every seat passes, at `max_deals`, or when the low estimate shows that some
+    seat can really gain `fault` times the tolerance.
+    """
+    decisions = modelled.decisions
+    tolerance = options.tolerance_mbb / 1000 * decisions.spot.big_blind_worth
+    key = key_for(options.seed, "certificate")
+    playouts = Playouts(decisions, payoffs, modelled.frequency, key, backend)
+    for _ in range(2):
+        playouts.deal(options.deals_for(_FEWEST_DEALS) // 2, payoffs.game.rotations)
+    while playouts.dealt < options.max_deals - 1:
+        high, low = np.array(seat_gains(decisions, playouts.to_gain, decisions.free)) / tolerance
+        at_fault = (low > fault) & (high < _NEAR * low) & (high > 1)
+        if high.max() <= 1 or (at_fault.any() and playouts.dealt >= options.deals_for(USUAL_DEALS)):
+            break
+        growth = np.clip(_STRIDE * (high[high > 1].min() - 1), _LEAST_GROWTH, 1)
+        deals = min(int(growth * playouts.dealt), options.max_deals - playouts.dealt)
+        playouts.deal(deals, np.where(high > 1, payoffs.game.rotations, 0))
+    return replace(
+        modelled,
+        method="sampled",
+        deals=playouts.node_deals,
+        spot_deals=playouts.dealt,
+        to_gain=playouts.to_gain,
+    )

@@ -1,0 +1,160 @@
+"""The model solver: spots as the kernel takes them, and its answers as solutions."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from gpueq.arrays import Bools, Floats, Ints
+from gpueq.backends.contract import Backend
+from gpueq.backends.model import LED, STAGES, Modelled, ModelSpots
+from gpueq.backends.nodes import node_count, reach
+from gpueq.backends.pushfold import BEATS, FOLDS, LOSES, TIES
+from gpueq.backends.situations import DEALT, MARGIN_TIMES, RANK
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.payoffs import by_depth, fold_results, results
+from gpueq.pushfold.solvers.solution import Solution
+
+# The model's own exploitability, in mbb, at which it stops. Its error is as large.
+GOAL_MBB = 0.05
+# Cells in one call of the kernel. Each takes about 30 bytes, with its share of the payoffs.
+_CELLS_AT_ONCE = 6_000_000
+# The first guess is that every seat goes all in with the best 30 classes.
+_FIRST_GUESS: Floats = np.where(RANK < 30, 1.0, 0.0)
+# A seat's EV errs by about this share of the margins of its cells, whose errors partly cancel.
+_SEAT_MARGIN = 0.25
+
+
+class Effort(NamedTuple):
+    """When the model stops, as `ModelSpots` describes."""
+
+    goal_mbb: float = GOAL_MBB
+    stages: int = len(STAGES)
+    mend: bool = True
+
+
+def solve_on_model(
+    spots: Sequence[Decisions],
+    backend: Backend,
+    effort: Effort = Effort(),  # noqa: B008
+    starts: Sequence[Floats] | None = None,
+    held: Sequence[Bools] | None = None,
+) -> list[Solution]:
+    """A solution for each spot, of any sizes, without a real deal.
+
+    `starts` are first guesses [nodes, 169], and `held` [nodes] marks those that are to stay.
+    """
+    solved = {}
+    for batch in _batches([decisions.spot.players for decisions in spots]):
+        some = [spots[index] for index in batch]
+        guesses = [_FIRST_GUESS if starts is None else starts[index] for index in batch]
+        job = _job(some, guesses, effort)
+        if held is not None:
+            job.free[np.array([held[index] for index in batch])] = 0
+        answers = backend.model(job)
+        for place, index in enumerate(batch):
+            answer = Modelled(*(part[place].astype(np.float64) for part in answers))
+            solved[index] = _solution(spots[index], answer, _conserves(job.payoffs[place]))
+    return [solved[index] for index in range(len(spots))]
+
+
+def _batches(sizes: list[int]) -> Iterator[list[int]]:
+    for seats in sorted(set(sizes)):
+        alike = [index for index, size in enumerate(sizes) if size == seats]
+        at_once = _CELLS_AT_ONCE // (node_count(seats) * len(DEALT))
+        for first in range(0, len(alike), at_once):
+            yield alike[first : first + at_once]
+
+
+def _job(spots: list[Decisions], guesses: list[Floats], effort: Effort) -> ModelSpots:
+    payoffs, split_pots = zip(*map(_payoffs, spots), strict=True)
+    return ModelSpots(
+        by_depth=np.array([by_depth(decisions.spot) for decisions in spots], np.int32),
+        payoffs=np.array(payoffs),
+        split_pots=np.array(split_pots),
+        fold_varies=np.array([decisions.spot.fold_varies for decisions in spots], np.uint8),
+        possible=np.array([decisions.possible_endings for decisions in spots], np.uint8),
+        free=np.array([decisions.free for decisions in spots], np.uint8),
+        start=np.array(list(map(Decisions.strategy, spots, guesses)), np.float32),
+        goal=effort.goal_mbb / 1000,
+        stages=effort.stages,
+        mend=effort.mend,
+    )
+
+
+class _Outcomes(NamedTuple):
+    """The outcomes that the model needs, numbered as `payoffs.results` takes them."""
+
+    rows: Ints  # of those without ties, in the model's own numbering
+    untied: Ints
+    pairs: Ints  # [2, pairs]: two places, the deeper first
+    duels: Ints  # [3, pairs]: they alone are in, and the shallower LOSES, TIES and BEATS
+
+
+@cache
+def _outcomes(seats: int) -> _Outcomes:
+    digits = np.arange(3**seats)[:, None] // 3 ** np.arange(seats) % 3
+    deepest_in = digits[np.arange(len(digits)), digits.astype(bool).argmax(axis=1)]
+    rows = np.flatnonzero(deepest_in == LED)
+    untied = np.array([FOLDS, LOSES, BEATS])[digits[rows]] @ 4 ** np.arange(seats)
+    pairs = np.array(list(combinations(range(seats), 2))).T
+    duels = BEATS * 4 ** pairs[0] + np.array([[LOSES], [TIES], [BEATS]]) * 4 ** pairs[1]
+    return _Outcomes(rows, untied, pairs, duels)
+
+
+def _payoffs(decisions: Decisions) -> tuple[Floats, Floats]:
+    """One spot's `payoffs` and `split_pots`."""
+    spot, seats = decisions.spot, decisions.spot.players
+    rows, untied, pairs, duels = _outcomes(seats)
+    worth = results(spot, np.concatenate([untied, *duels])) - fold_results(spot)
+    worth /= spot.big_blind_worth
+    payoffs = np.zeros((3**seats, seats), np.float32)
+    payoffs[rows] = worth[: len(rows)]
+
+    loses, ties, beats = worth[len(rows) :].reshape(3, -1, seats)
+    split_pots = np.zeros((seats, seats, seats), np.float32)
+    one, other = by_depth(spot)[pairs]
+    split_pots[one, other] = split_pots[other, one] = (ties - (loses + beats) / 2).round(9)
+    return payoffs, split_pots
+
+
+def _conserves(payoffs: Floats) -> bool:
+    """Whether what some seats win, the others lose, to within the payoffs' rounding."""
+    totals = payoffs[_outcomes(payoffs.shape[1]).rows].sum(axis=1)
+    return bool(np.ptp(totals) < 1e-5 * np.abs(payoffs).max())
+
+
+def _solution(decisions: Decisions, answer: Modelled, conserves: bool) -> Solution:
+    spot, worth = decisions.spot, decisions.spot.big_blind_worth
+    frequency = decisions.strategy(answer.frequency)
+    folds = fold_results(spot)[decisions.seat, None]
+    ev_all_in, ev_fold = answer.ev_all_in * worth + folds, answer.ev_fold * worth + folds
+    margin = answer.margin[:, None] * MARGIN_TIMES * worth
+
+    # A node that is not scored, since its seat must fold for a known result, is taken as dealt.
+    held = np.where(answer.likelihood.any(axis=1, keepdims=True), answer.likelihood, 1) * DEALT
+    held /= held.sum(axis=1, keepdims=True)
+    goes_all_in = np.where(frequency.min(axis=1) == 1, 1, (held * frequency).sum(axis=1))
+    chance = reach(goes_all_in)[:, None] * held
+
+    ev = decisions.by_seat((chance * (ev_fold + frequency * (ev_all_in - ev_fold))).sum(axis=1))
+    played = 1 if spot.fold_varies else frequency
+    ev_margin = _SEAT_MARGIN * decisions.by_seat((chance * played * margin).sum(axis=1))
+    if conserves and ev_margin.any():
+        # Each seat is valued on its own classes' situations, so the EVs' sum is a little off.
+        ev -= ev.sum() * ev_margin / ev_margin.sum()
+    return Solution(
+        decisions,
+        method="modelled",
+        solver="model",
+        frequency=frequency,
+        ev_all_in=ev_all_in,
+        ev_fold=ev_fold,
+        margin=margin,
+        chance=chance,
+        ev=ev,
+        ev_margin=ev_margin,
+        deals=np.zeros(len(frequency), np.int64),
+    )
