@@ -18,7 +18,6 @@ from gpueq.showdown.preflop import class_matchups
 SB, BB = 0, 2  # The node between them is the big blind's walk.
 TARGET_MBB = 1e-4
 _ROUNDS_A_CHECK, _MOST_CHECKS = 50, 1000
-_ANY_TWO = np.ones(CLASSES)
 
 
 class HeadsUp:
@@ -38,10 +37,6 @@ class HeadsUp:
         strategy = np.array([decisions.strategy(0.5) for decisions in self.decisions])
         start = strategy[:, [SB, BB]].swapaxes(0, 1)
         strategy[:, [SB, BB]] = self._equilibrium(start).swapaxes(0, 1)
-        for own, decisions, payoffs in zip(strategy, self.decisions, self.results, strict=True):
-            # Against a shove that never comes, no regret moves the call from where it began.
-            if not own[SB].any() and decisions.free[BB]:
-                own[BB] = self._edge(1, _ANY_TWO[None], payoffs[None])[0] > 0
         return self.measure(strategy)
 
     def measure(self, strategies: Floats) -> list[Solution]:
@@ -83,6 +78,8 @@ class HeadsUp:
 
     def _edge(self, seat: int, other: Floats, payoffs: Floats) -> Floats:
         """[spots, 169]: what going all in gains over folding, per hand dealt."""
+        if seat == 1:
+            other = _believed(other)
         folds, steals, wins, ties, losses = payoffs[:, seat].T[:, :, None]
         met, won = other @ self.chances[0], other @ self.chances[3]
         tied = other @ self.chances[2]
@@ -99,12 +96,10 @@ class HeadsUp:
         gives_up = payoffs[1, 1]
         dealt, shoves = self.chances[0].sum(axis=1), strategy[SB]
         chance = np.array([dealt, (1 - shoves) @ self.chances[0], shoves @ self.chances[0]])
-        # A shove that never comes is answered as if it were any two cards.
-        believed = shoves if shoves.any() else _ANY_TWO
         edges = [
             self._edge(0, strategy[BB][None], payoffs[None])[0] / dealt,
             np.zeros(CLASSES),
-            self._edge(1, believed[None], payoffs[None])[0] / (believed @ self.chances[0]),
+            self._edge(1, shoves[None], payoffs[None])[0] / (_believed(shoves) @ self.chances[0]),
         ]
         ev_fold = np.array([[folds], [walks], [gives_up]]) * np.ones(CLASSES)
         ev = np.array(
@@ -135,6 +130,14 @@ def _results(spot: Spot) -> Floats:
     outcomes = [BEATS * digit[1], BEATS * digit[0], *showdowns[:: 1 if digit[0] == 1 else -1]]
     small, big = results(spot, np.array(outcomes)).T
     return np.array([small, big[[0, 1, 4, 3, 2]]])
+
+
+def _believed(shoves: Floats) -> Floats:
+    """A shove that never comes is answered as if it were any two cards.
+
+    Unanswered, the big blind could keep it from coming with calls that would hurt them both.
+    """
+    return np.where(shoves.any(axis=-1, keepdims=True), shoves, 1)
 
 
 def _tidy(frequencies: Floats) -> Floats:
