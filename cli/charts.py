@@ -16,13 +16,15 @@ from gpueq.pushfold.packs.chart_run import ChartRun
 from gpueq.pushfold.packs.charts import chart_spots
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
 from gpueq.pushfold.solvers.options import MAX_DEALS, SolverOptions
+from gpueq.report.data.one_spot import one_spot_json
 from gpueq.report.overview import one_spot_overview, pack_overview
+from gpueq.report.print.bubble_plot import plot_bubble_factors
 from gpueq.runs.workers import Workers
 from gpueq.text import counted
 
 from . import options as o
-from .printing import say, tell
-from .rules import rule_options
+from .printing import say, say_json, tell
+from .rules import BubblePlotOption, rule_options
 
 commands = typer.Typer()
 
@@ -103,7 +105,8 @@ def charts(
     )
     pack = _run(run, dry_run)
     say(pack_overview(pack))
-    _close(pack, output)
+    _say_what_next(pack, output)
+    _exit_if_missed(pack)
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})
@@ -129,6 +132,8 @@ def solve(
     scheduler: o.SchedulerOption = None,
     dry_run: o.DryRunOption = False,
     overwrite: o.OverwriteOption = False,
+    plot: BubblePlotOption = None,
+    json: o.JsonOption = False,
     **rules: Unpack[Rules],
 ) -> None:
     """Solve one push/fold spot, whose stacks may differ."""
@@ -141,8 +146,16 @@ def solve(
         overwrite,
     )
     pack = _run(run, dry_run)
-    say(one_spot_overview(pack))
-    _close(pack, output)
+    if json:
+        say_json(one_spot_json(pack))
+    else:
+        say(one_spot_overview(pack))
+    if plot is not None:
+        plot_bubble_factors(pack, plot, overwrite=overwrite)
+        tell(f"wrote {plot}")
+    if not json:
+        _say_what_next(pack, output)
+    _exit_if_missed(pack)
 
 
 def _run(run: ChartRun, dry_run: bool) -> Pack:
@@ -154,8 +167,7 @@ def _run(run: ChartRun, dry_run: bool) -> Pack:
     return run.run(progress=True)
 
 
-def _close(pack: Pack, output: Path | None) -> None:
-    """Say what to type next, and exit with 3 if a spot missed its tolerance."""
+def _say_what_next(pack: Pack, output: Path | None) -> None:
     spots = spots_of(pack)
     if any(spot.is_deep for spot in spots.values()):
         say(DEEP_STACK_NOTE)
@@ -164,6 +176,9 @@ def _close(pack: Pack, output: Path | None) -> None:
     else:
         say(f"\nWrote {output / SUMMARY_FILE} and {output / STRATEGY_FILE}.")
         _suggest_commands(spots, output)
+
+
+def _exit_if_missed(pack: Pack) -> None:
     if pack.converged is False:
         raise typer.Exit(3)
 

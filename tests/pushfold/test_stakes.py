@@ -53,6 +53,29 @@ def test_heads_up_need_not_add_up_to_zero(rules):
     assert max(seat.exploitability for seat in spot.seats) < 1e-7 * spot.big_blind_worth
 
 
+def test_the_big_blind_cannot_stop_every_shove_with_calls_that_it_would_regret():
+    pack = gpueq.solve([2.7, 3.7], payouts=[1] * 5, field=[0.2, 0.5, 9, 30])
+    (spot,) = gpueq.audit(pack).spots
+    assert pack.converged
+    assert max(seat.exploitability for seat in spot.seats) < 1e-7 * spot.big_blind_worth
+
+
+def test_solve_gives_bubble_factors_as_text_json_and_a_heat_map(cli):
+    request = ("solve", "15,25", "--field", "50", "--payouts", "400,200,100", "--bounties", "50")
+    printed = cli(*request, "--plot", "map.svg").out
+    assert ["BB", "0.81", "-"] in [line.split() for line in printed.splitlines()]
+    assert "<!-- 0.81 -->" in Path("map.svg").read_text("utf-8")
+    result = cli(*request, "--json").json()
+    assert result["bubble_factors"][1] == [pytest.approx(0.812, abs=0.0005), None]
+    assert (result["field"], [seat["seat"] for seat in result["seats"]]) == ([50], ["SB", "BB"])
+    assert [(each["seat"], each["facing"]) for each in result["decisions"]] == [
+        ("SB", ""),
+        ("BB", "SB"),
+    ]
+    assert "bubble_factors" not in cli("solve", "15,25", "--json").json()
+    assert cli("solve", "15,25", "--plot", "chips.svg").refused("need payouts or bounties")
+
+
 def test_the_house_takes_its_cap_from_every_showdown():
     pack = gpueq.solve([10, 10], rake="5%", rake_cap=0.3, locks=["SB:=100%", "BB:SB=100%"])
     assert pack.summary["ev"].to_pylist() == pytest.approx([-0.15, -0.15])

@@ -8,7 +8,6 @@ import numpy as np
 from gpueq.calculators.icm import PrizeEquities
 from gpueq.errors import InputError
 from gpueq.pushfold.game.bubble import Bubble, bubble_of
-from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.pack import Pack, spots_of
 from gpueq.report.print.figures import BLUE, ORANGE, figure_file
 from gpueq.report.stakes import stakes_sentences
@@ -34,22 +33,16 @@ def plot_bubble_factors(
         spot, *others = spots_of(result).values()
         if others:
             raise InputError("a heat map is of one spot, and this pack has several")
-        plot_spot_bubble(spot, path, overwrite, caption)
+        if not spot.fold_varies:
+            raise InputError("bubble factors need payouts or bounties, so there is nothing to draw")
+        stacks = zip(spot.seats, spot.stacks, strict=True)
+        labels = [f"{seat}\n{amount(stack)} bb" for seat, stack in stacks]
+        _draw(bubble_of(spot), labels, caption or " ".join(stakes_sentences(spot)), path, overwrite)
     elif result.bubble_factors and result.risk_premiums:
         labels = [f"Player {n}\n{amount(stack)}" for n, stack in enumerate(result.stacks, 1)]
         _draw(Bubble(result.bubble_factors, result.risk_premiums), labels, caption, path, overwrite)
     else:
         raise InputError("there is nothing to draw: ask icm for bubble_factors=True")
-
-
-def plot_spot_bubble(
-    spot: Spot, path: str | os.PathLike[str], overwrite: bool, caption: str = ""
-) -> None:
-    if not spot.fold_varies:
-        raise InputError("without payouts or bounties, every bubble factor is 1: nothing to draw")
-    stacks = zip(spot.seats, spot.stacks, strict=True)
-    labels = [f"{seat}\n{amount(stack)} bb" for seat, stack in stacks]
-    _draw(bubble_of(spot), labels, caption or " ".join(stakes_sentences(spot)), path, overwrite)
 
 
 def _draw(
