@@ -25,7 +25,7 @@ from gpueq.calculators.shoving.result import (
     CallingRange,
     Shove,
 )
-from gpueq.cards.range_text import format_range
+from gpueq.cards.range_text import format_range, spelled_out
 from gpueq.cards.ranges import Range
 from gpueq.errors import InputError
 from gpueq.lists import Series, read_series
@@ -189,9 +189,7 @@ class _Question:
             "seat": names[self.reads.hero],
             "players": spot.players,
             **{
-                action: {
-                    names[seat]: format_range(Range.from_classes(f)) for seat, f in own.items()
-                }
+                action: {names[seat]: spelled_out(Range.from_classes(f)) for seat, f in own.items()}
                 for action, own in given.items()
             },
             **{name: value for name, value in rules_of(spot).items() if name in _RULES_TAKEN},

@@ -18,7 +18,7 @@ from gpueq.lists import Numbers, Series, as_items
 from gpueq.numbers import as_whole
 from gpueq.pushfold.audit.gathering import Setting
 from gpueq.pushfold.audit.layouts import read_chart
-from gpueq.pushfold.audit.losses import seats_losses
+from gpueq.pushfold.audit.losses import SOLVING, seats_losses
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.request import read_rules, takes_rules
 from gpueq.pushfold.game.rules import Rules
@@ -183,7 +183,7 @@ class _Job(NamedTuple):
         measuring = measuring_cost(self.spot, self.deals)
         if not self.losses:
             return measuring
-        return measuring + solves * (measuring + solving_cost(self.spot, SolverOptions()))
+        return measuring + solves * (measuring + solving_cost(self.spot, SOLVING))
 
 
 def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:

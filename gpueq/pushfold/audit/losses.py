@@ -15,7 +15,9 @@ from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.spot import Lock, Spot
 from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
 from gpueq.pushfold.solvers.options import SolverOptions
-from gpueq.pushfold.solvers.solution import Solution
+
+# Each solution is then measured on real deals, so it needs no audit of its own.
+SOLVING = SolverOptions(audit=False)
 
 
 class Losses(NamedTuple):
@@ -31,14 +33,18 @@ def seats_losses(
     spot: Spot, chart: Floats, charted: Bools, deals: int, seed: int, backend: Backend
 ) -> dict[int, Losses]:
     """For each seat that the chart [nodes, 169] speaks for. `charted` marks its nodes."""
-
-    def solved_with(locks: list[Lock]) -> Solution:
-        locked = replace(spot, locks=tuple(sorted(locks)))
-        (solution,) = solve_spots([locked], SolverOptions(seed=seed), backend)
-        return measure_chart(locked, solution.frequency, deals, seed, backend)
-
-    equilibrium = solved_with([])
-    decisions = equilibrium.decisions
+    decisions = Decisions.of(spot)
+    seats = np.unique(decisions.seat[charted]).tolist()
+    spots = [replace(spot, locks=())]
+    for seat in seats:
+        nodes = np.flatnonzero(charted & (decisions.seat == seat)).tolist()
+        locks = sorted(_lock(decisions, node, chart[node]) for node in nodes)
+        spots.append(replace(spot, locks=tuple(locks)))
+    solved = solve_spots(spots, SOLVING, backend)
+    equilibrium, *exploits = (
+        measure_chart(each, solution.frequency, deals, seed, backend)
+        for each, solution in zip(spots, solved, strict=True)
+    )
     # A seat acts once, so its play changes neither how often it decides nor what an action pays.
     moved = np.where(charted[:, None], equilibrium.frequency - chart, 0) * equilibrium.chance
     edge = np.nan_to_num(equilibrium.ev_all_in - equilibrium.ev_fold)
@@ -46,9 +52,7 @@ def seats_losses(
     # Hands share their deals, so their errors may all lean one way.
     margin = decisions.by_seat((np.abs(moved) * np.nan_to_num(equilibrium.margin)).sum(axis=1))
     losses = {}
-    for seat in np.unique(decisions.seat[charted]).tolist():
-        nodes = np.flatnonzero(charted & (decisions.seat == seat)).tolist()
-        exploited = solved_with([_lock(decisions, node, chart[node]) for node in nodes])
+    for seat, exploited in zip(seats, exploits, strict=True):
         losses[seat] = Losses(
             float(lost[seat]) + 0.0,
             float(margin[seat]),
