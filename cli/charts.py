@@ -17,8 +17,8 @@ from gpueq.pushfold.packs.charts import chart_spots
 from gpueq.pushfold.packs.pack import STRATEGY_FILE, SUMMARY_FILE, Pack, spots_of
 from gpueq.pushfold.solvers.options import MAX_DEALS, SolverOptions
 from gpueq.report.data.one_spot import one_spot_json
-from gpueq.report.overview import one_spot_overview, pack_overview
 from gpueq.report.print.bubble_plot import plot_bubble_factors
+from gpueq.report.terminal.overview import one_spot_overview, pack_overview
 from gpueq.runs.workers import Workers
 from gpueq.text import counted
 

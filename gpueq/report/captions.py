@@ -1,6 +1,6 @@
 """The words that go with a chart, the same in the terminal, the book and print."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.chart import Chart, Solved, Trim
@@ -11,6 +11,11 @@ from gpueq.text import counted, isolated, printable
 DEFAULT_TITLE = "Push/fold charts"
 LONGEST_TITLE = 100
 LOCKED = "Locked: this range was given, not solved."
+BELIEFS = (
+    "Off the path, a seat that folded against its chart may hold any hand. One that went all in "
+    "against its chart, or over several tight all-ins, is believed to hold a good hand, the better "
+    "the likelier. The others hold their charts' ranges."
+)
 NO_DECISION = "No seat has a decision: each is all in from posting, or owes nothing."
 
 
@@ -75,18 +80,36 @@ def _game(spot: Spot) -> list[str]:
 
 
 def marks(chart: Chart) -> list[str]:
-    """A word or two for each of `chart_notes`, for a list of charts."""
-    return ["locked"] if chart.locked else []
+    """What sets a decision apart, in a word or two, for a list of charts."""
+    applies = {"locked": chart.locked, "off the path": chart.off_path}
+    return [mark for mark in applies if applies[mark]]
 
 
 def chart_notes(chart: Chart) -> list[str]:
     """What a reader must know of this decision, beyond the spot's cautions."""
-    return [LOCKED] if chart.locked else []
+    notes = [LOCKED] if chart.locked else []
+    if chart.off_path:
+        notes.append("Off the path: the equilibrium never comes here.")
+    return notes
 
 
 def ladder_notes(ladder: Ladder) -> list[str]:
     """As `chart_notes`, for a decision at every depth."""
-    return [LOCKED] if ladder.locked else []
+    notes = [LOCKED] if ladder.locked else []
+    if depths := ladder.off_path_depths:
+        notes.append(f"Off the path at {depths} bb: the equilibrium never comes here.")
+    return notes
+
+
+def beliefs(shown: Iterable[Chart | Ladder]) -> list[str]:
+    """What the seats are taken to hold, if any of these is off the path."""
+    for each in shown:
+        if isinstance(each, Ladder):
+            if any(each.off_path):
+                return [BELIEFS]
+        elif each.off_path and not each.is_sampled:  # Format 1 sampled them, without beliefs.
+            return [BELIEFS]
+    return []
 
 
 def width_text(chart: Chart) -> str:
@@ -94,11 +117,23 @@ def width_text(chart: Chart) -> str:
 
 
 def reach_text(chart: Chart) -> str:
-    if not chart.reach:
-        return "Hardly ever comes up" if chart.deals else "Never comes up"
+    if chart.off_path:
+        return "Never comes up"
     if chart.reach < 0.001:
         return f"Comes up once in {float(f'{1 / chart.reach:.2g}'):,.0f} deals"
     return f"Comes up in {chart.reach:.1%} of deals"
+
+
+def decision_evidence(chart: Chart) -> str:
+    """What stands behind this decision's EVs."""
+    if chart.solved.solver == "exact":
+        return "Exact EVs"
+    if chart.is_sampled:
+        return f"EVs from {counted(chart.deals, 'deal')} at this decision"
+    if not chart.solved.checked:
+        return "EVs from the model"
+    deals = counted(chart.deals, "real deal") if chart.deals else "no real deal"
+    return f"EVs from the model; {deals} came here in the check"
 
 
 def assumptions(spots: Sequence[Solved]) -> list[str]:
@@ -117,21 +152,31 @@ def assumptions(spots: Sequence[Solved]) -> list[str]:
 
 def evidence(spots: Sequence[Solved]) -> str:
     """How spots of one table were solved and checked."""
-    first = [solved.seats[0] for solved in spots]
-    backends = " and ".join(sorted({row["backend"] for row in first}))
-    deals = min(row["deals"] for row in first)
-    method = "Exact" if first[0]["method"] == "exact" else f"Sampled, {deals:,} deals"
-    method += " or more a depth" * bool(deals and len(spots) > 1)
+    backends = " and ".join(sorted({solved.seats[0]["backend"] for solved in spots}))
+    sampled = sum(solved.solver == "sampler" for solved in spots)
+    if spots[0].solver == "exact":
+        method = "Exact"
+    elif sampled == len(spots):
+        method = "Solved by the sampler"
+    elif sampled:
+        method = f"Solved by the model, and at {counted(sampled, 'depth')} by the sampler"
+    else:
+        method = "Solved by the model"
+    if not all(solved.checked for solved in spots):
+        return f"{method}, on {backends}."
+    measured = "Exploitability" if method == "Exact" else "Exploitability on real deals"
     gain = max(solved.exploitability_mbb for solved in spots)
-    return f"{method}, on {backends}. Exploitability: at most {gain:.3f} mbb a hand."
+    return f"{method}, on {backends}. {measured}: at most {gain:.3f} mbb a hand."
 
 
 def cautions(spots: Sequence[Solved], trim: Trim, has_locks: bool) -> list[str]:
     """What a reader must know before playing these spots' charts."""
     notes = []
-    if missed := [solved for solved in spots if not solved.converged]:
+    if missed := [solved for solved in spots if solved.missed_tolerance]:
         where = "" if len(spots) == 1 else f" at {counted(len(missed), 'depth')} of {len(spots)}"
         notes.append(f"Not converged{where}: the solver stopped short of its tolerance.")
+    if not all(solved.checked for solved in spots):
+        notes.append("Not checked on real deals, so its exploitability is not known.")
     if has_locks:
         notes.append("The spot has locked ranges. Exploitability counts only the other decisions.")
     if trim.min_edge is not None:

@@ -41,11 +41,22 @@ class Solved:
         return self.spot.stacks[0] if len(set(self.spot.stacks)) == 1 else None
 
     @property
-    def converged(self) -> bool:
-        return bool(self.seats[0]["converged"])
+    def solver(self) -> str:
+        """`exact`, `model` or `sampler`."""
+        return str(self.seats[0]["solver"])
+
+    @property
+    def checked(self) -> bool:
+        """Whether its exploitability was measured, as it is unless `--no-audit` was given."""
+        return self.seats[0]["converged"] is not None
+
+    @property
+    def missed_tolerance(self) -> bool:
+        return self.seats[0]["converged"] is False
 
     @property
     def exploitability_mbb(self) -> float:
+        """Of a spot that was `checked`."""
         most = max(float(seat["exploitability"]) for seat in self.seats)
         return 1000 * most / self.spot.big_blind_worth
 
@@ -119,6 +130,16 @@ class Chart:
         return self.solved.verb(self.decision)
 
     @property
+    def off_path(self) -> bool:
+        """Whether the equilibrium never comes to this decision."""
+        return self.reach == 0
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its EVs come from real deals, and not from counting or the model."""
+        return self.solved.solver == "sampler" and self.deals > 0
+
+    @property
     def stack(self) -> float:
         """Of the seat that decides."""
         spot = self.solved.spot
@@ -131,7 +152,7 @@ class Chart:
 
     @property
     def too_close(self) -> Bools:
-        """The hands whose better action the deals do not settle."""
+        """The hands whose better action the margin leaves open."""
         settled: Bools = (self.margin == 0) | (np.abs(self.edge) > self.margin)
         return ~settled
 

@@ -64,7 +64,7 @@ def export(
     if format in FACED_BY_DEFAULT:
         selections = [each.facing_at_most(FACED_BY_DEFAULT[format]) for each in selections]
     selection = selections[0]
-    if missed := sum(not solved.converged for each in selections for solved in each.spots):
+    if missed := sum(solved.missed_tolerance for each in selections for solved in each.spots):
         warn(f"the export holds {counted(missed, 'spot')} that did not converge")
     if format in ("pdf", "png"):
         plan = sheets.Plan(selection, thresholds, cheat_sheet)

@@ -76,6 +76,7 @@ def _spot(pack: Pack, solved: Solved) -> str:
         if c.decision in shown
     ]
     cautions = captions.cautions([solved], Trim(), charts[0].spot_has_locks)
+    cautions += captions.beliefs(chart for chart in charts if chart.decision in shown)
     wrapped = f'<div style="display:flex;flex-wrap:wrap;gap:16px">{"".join(grids)}</div>'
     return title + wrapped + _parts(captions.assumptions([solved]) + cautions)
 

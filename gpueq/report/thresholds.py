@@ -56,6 +56,7 @@ class Ladder:
     verb: str
     spots: list[Solved] = field(default_factory=list)
     widths: list[float] = field(default_factory=list)
+    off_path: list[bool] = field(default_factory=list)
     locked: bool = False
     spot_has_locks: bool = False
     _percents: list[Ints] = field(default_factory=list)
@@ -63,6 +64,7 @@ class Ladder:
     def add(self, chart: Chart) -> None:
         self.spots.append(chart.solved)
         self.widths.append(chart.width)
+        self.off_path.append(chart.off_path)
         self.locked |= chart.locked
         self.spot_has_locks |= chart.spot_has_locks
         self._percents.append(chart.percents)
@@ -75,6 +77,11 @@ class Ladder:
     def never(self) -> str:
         """What an empty cell means, such as `Folds at 5-15 bb`."""
         return f"Folds at {self._span((0, len(self.spots) - 1))} bb"
+
+    @property
+    def off_path_depths(self) -> str:
+        """Such as `1-2, 5`; empty if the equilibrium comes here at every depth."""
+        return ", ".join(self._span(run) for is_off, run in _runs(self.off_path) if is_off)
 
     def thresholds(self) -> list[Threshold]:
         """For the 169 hands."""

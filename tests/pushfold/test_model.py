@@ -11,6 +11,7 @@ from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers import choice
 from gpueq.pushfold.solvers.model import solve_on_model
 from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.report.terminal.overview import pack_overview
 from tests.pushfold.real_evs import drawn_edges
 from tests.pushfold.test_solvers import cells, width
 
@@ -110,6 +111,7 @@ def test_a_chart_that_real_deals_fault_goes_on_to_the_sampler(spoiled):
     pack = gpueq.charts(3, 8, tolerance_mbb=2)
     assert (column(pack, "solver"), pack.converged) == ({"sampler"}, True)
     assert cells(pack, seat="BTN", hand="72o")[0]["frequency"] == 0
+    assert "The sampler finished this spot" in pack_overview(pack)
 
 
 def test_the_model_alone_admits_a_miss_without_spending_every_deal(spoiled):

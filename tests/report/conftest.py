@@ -76,6 +76,14 @@ def odd(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def off_path(tmp_path_factory):
+    """A button that never folds, so that the small blind is never first in. It has no audit."""
+    folder = tmp_path_factory.mktemp("off_path")
+    gpueq.charts(3, [8, 10], locks=["BTN:=random"], audit=False, output=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def prizes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prizes")
     gpueq.charts(3, 10, payouts=[6500, 3500], tolerance_mbb=100, output=folder)

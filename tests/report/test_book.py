@@ -8,6 +8,7 @@ import pytest
 import gpueq
 from gpueq.cards.notation import parse_range
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE
+from gpueq.report.captions import BELIEFS
 from tests.report.browsers import Chromium
 from tests.report.packs import NAMES, SCRIPTS, by_hand, loss_mbb, width
 
@@ -216,6 +217,16 @@ def test_chips_against_prizes(open_book, prizes, tmp_path):
     )
     page.click("#compare")
     assert_shows(page, icm)
+
+
+def test_a_decision_off_the_path_is_marked_and_not_practised(open_book, off_path):
+    page = open_book(off_path, "#seat=SB")
+    assert BELIEFS in page.text("#cautions")
+    assert "Not checked on real deals" in page.text("#cautions")
+    assert page.text("#reach") == "Never comes up. EVs from the model."
+    press(page, "modes", "Practice")
+    dealt = "() => pickedDecisions(readPick(), spots[0]).map(decision => decision.name)"
+    assert page.run(dealt) == ["BTN first in", "SB v BTN", "BB v BTN"]
 
 
 def test_the_grid_by_keyboard(open_book, heads_up):

@@ -56,7 +56,7 @@ function drawChart() {
 
 function drawRange(chart) {
   setText("width", chart.width);
-  setText("reach", `${chart.reach}.`);
+  setText("reach", chart.reach);
   setText("copy", "Copy");
   // Lines may break after a comma, and the text still copies as one line.
   const terms = chart.range.match(/[^,]+,?/g);

@@ -54,7 +54,7 @@ def _decision(chart: Chart, style: str) -> dict[str, Any]:
         "reach": chart.reach,
         "deals": chart.deals,
         "locked": chart.locked,
-        "off_path": chart.reach == 0,
+        "off_path": chart.off_path,
         "range": range_text(chart.frequency, style),
         "width": chart.width,
         "frequency": _figures(chart.frequency),

@@ -51,8 +51,11 @@ def chart_grid(chart: Chart, style: str) -> Grid:
     if chart.too_close.any():
         key["Too close to call"] = Cell(ink=INK, too_close=True)
     title = f"{chart.decision}, {chart.stack:,g} bb"
-    caption = [range_text(chart.shown, style), *captions.chart_notes(chart)]
-    if not chart.solved.converged:
+    notes = captions.chart_notes(chart)
+    if chart.solved.solver != "exact":
+        notes.append(f"{captions.reach_text(chart)}. {captions.decision_evidence(chart)}.")
+    caption = [range_text(chart.shown, style), *notes]
+    if chart.solved.missed_tolerance:
         caption.append("Not converged.")
     return Grid(title, captions.width_text(chart), cells, caption, key)
 

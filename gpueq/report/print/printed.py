@@ -147,8 +147,10 @@ class Printer:
         canvas.box(x, y + 3, width, 0.6, LINE)
         y = canvas.paragraph(x, y + 7, width, " ".join(captions.assumptions(sheet.spots)), font)
         shown = panels[0].ladders if isinstance(panels[0], Widths) else panels
-        has_locks = any(not isinstance(each, Widths) and each.spot_has_locks for each in shown)
-        for caution in captions.cautions(sheet.spots, self.trim, has_locks):
+        charts = [each for each in shown if not isinstance(each, Widths)]
+        has_locks = any(each.spot_has_locks for each in charts)
+        cautions = captions.cautions(sheet.spots, self.trim, has_locks)
+        for caution in cautions + captions.beliefs(charts if grids else []):
             y = canvas.paragraph(x, y + 1, width, caution, Font(size, INK, bold=True))
         return y
 

@@ -2,7 +2,7 @@
 
 from gpueq.pushfold.audit.audit import Audit, SpotAudit
 from gpueq.report.captions import short_name
-from gpueq.report.overview import decision_text, ev_text, method_text
+from gpueq.report.terminal.overview import ev_text
 from gpueq.text import Table, counted
 
 # With more spots than this, an audit gives each one line.
@@ -50,7 +50,7 @@ def _seats(spot: SpotAudit) -> Table:
         gains = [seat.exploitability, seat.exploitability_low, *[seat.rounding_cost or 0] * pure]
         ev = ev_text(seat.ev, seat.ev_margin, spot.big_blind_worth)
         rows.append([seat.seat, ev, *(f"{gain * mbb:z.3f}" for gain in gains)])
-    lines = [f"{_title(spot)}: {method_text(spot.method, spot.backend, spot.deals)}"]
+    lines = [f"{_title(spot)}: {_method(spot.method, spot.backend, spot.deals)}"]
     if spot.solved_decisions:
         lines.append(
             f"Solved {counted(spot.solved_decisions, 'decision')} that the chart left out."
@@ -93,9 +93,17 @@ def _mistakes(audit: Audit) -> Table | str:
             ev_text(m.edge, m.margin, spot.big_blind_worth),
             f"{cost:.3f}",
         )
-        rows.append((str(spot.spot), decision_text(m.seat, m.facing), m.hand, *played))
+        rows.append((str(spot.spot), _decision(m.seat, m.facing), m.hand, *played))
     return Table(rows, left=3, caption="The costliest mistakes:")
 
 
 def _title(spot: SpotAudit) -> str:
     return f"{spot.spot}. {short_name(spot.name) + ', ' if spot.name else ''}{spot.description}"
+
+
+def _method(method: str, backend: str, deals: int) -> str:
+    return f"{method}{f', {deals:,} deals' if deals else ''}, on {backend}"
+
+
+def _decision(seat: str, facing: str) -> str:
+    return f"{seat} v {facing}" if facing else f"{seat} first in"

@@ -67,7 +67,7 @@ def _table_row(table: list[Solved]) -> tuple[str, ...]:
 
 def _flags(spots: Sequence[Solved]) -> str:
     counts = {
-        "not converged": sum(not solved.converged for solved in spots),
+        "not converged": sum(solved.missed_tolerance for solved in spots),
         "without a decision": sum(not solved.decisions for solved in spots),
     }
     flags = [f"{n} {flag}" if len(spots) > 1 else flag for flag, n in counts.items() if n]

@@ -64,7 +64,7 @@ def show(
         comparison = versus(selection, filters, vs)
         parts = comparison_parts(comparison)
         for name, chart in (("A", comparison.first), ("B", comparison.second)):
-            notes = _notes([chart.solved], selection.trim, chart.spot_has_locks)
+            notes = _notes([chart.solved], selection.trim, [chart])
             parts.append("\n".join([f"{name} assumes:", notes, *captions.chart_notes(chart)]))
     elif thresholds:
         parts = _thresholds(selection.plainest())
@@ -83,14 +83,19 @@ def _spot(selection: Selection, style: str, ev: bool) -> list[Text | str]:
     if len(charts) <= _MOST_GRIDS:
         parts = [part for chart in charts for part in _chart(chart, style, ev)]
     else:
-        lines = [
-            f"{chart.decision!s:18} {chart.width:6.1%}  {range_text(chart.shown, style)}"
-            + "".join(f"  ({mark})" for mark in captions.marks(chart))
-            for chart in sorted(charts, key=lambda chart: bool(chart.decision.facing))
-        ]
-        parts = [Text(captions.spot_title(solved), "bold"), "\n".join(lines)]
-    parts.append(_notes([solved], selection.trim, charts[0].spot_has_locks))
+        listed = sorted(charts, key=lambda chart: bool(chart.decision.facing))
+        parts = [Text(captions.spot_title(solved), "bold"), range_lines(listed, style)]
+    parts.append(_notes([solved], selection.trim, charts))
     return parts + _how_to_choose(charts)
+
+
+def range_lines(charts: Sequence[Chart], style: str = "compact") -> str:
+    """A line for each chart: its decision, width and range."""
+    return "\n".join(
+        f"{chart.decision!s:18} {chart.width:6.1%}  {range_text(chart.shown, style)}"
+        + "".join(f"  ({mark})" for mark in captions.marks(chart))
+        for chart in charts
+    )
 
 
 def _chart(chart: Chart, style: str, ev: bool) -> list[Text | str]:
@@ -98,6 +103,8 @@ def _chart(chart: Chart, style: str, ev: bool) -> list[Text | str]:
         range_text(chart.shown, style),
         f"{captions.width_text(chart)}. {captions.reach_text(chart)}.",
     ]
+    if chart.solved.solver != "exact":
+        lines.append(f"{captions.decision_evidence(chart)}.")
     if ev:
         lines.append(
             f"Under each hand is what going all in gains over folding, in {chart.solved.unit}."
@@ -135,8 +142,7 @@ def _hands(selection: Selection, text: str) -> list[Text | str]:
                 for hand in hands
             ]
         parts.append("\n".join(sentences))
-    has_locks = any(chart.spot_has_locks for chart in charts)
-    return [*parts, hands_table(charts, hands), _notes(table, selection.trim, has_locks)]
+    return [*parts, hands_table(charts, hands), _notes(table, selection.trim, charts)]
 
 
 def _thresholds(selection: Selection) -> list[Text | str]:
@@ -149,7 +155,7 @@ def _thresholds(selection: Selection) -> list[Text | str]:
         names = [", ".join(map(str, same)) for _, same in groupby(decisions, lambda d: d.seat)]
         title = Text(captions.table_title(found[0]), "bold")
         return [title, "\n".join(names), *_how_to_choose(ladders)]
-    notes = _notes(found[0], selection.trim, any(ladder.spot_has_locks for ladder in ladders))
+    notes = _notes(found[0], selection.trim, ladders)
     grids = [part for ladder in ladders for part in _ladder(ladder)]
     return [*grids, fill(THRESHOLD_KEY, _LINE), notes]
 
@@ -174,8 +180,12 @@ def _short(label: str) -> str:
     return label if len(label) <= LABEL_WIDTH else fitted
 
 
-def _notes(spots: Sequence[Solved], trim: Trim, has_locks: bool) -> str:
-    return "\n".join(captions.assumptions(spots) + captions.cautions(spots, trim, has_locks))
+def _notes(spots: Sequence[Solved], trim: Trim, shown: Sequence[Chart | Ladder]) -> str:
+    has_locks = any(each.spot_has_locks for each in shown)
+    beliefs = [fill(text, _LINE) for text in captions.beliefs(shown)]
+    return "\n".join(
+        captions.assumptions(spots) + captions.cautions(spots, trim, has_locks) + beliefs
+    )
 
 
 def _how_to_choose(shown: Sequence[Chart] | Sequence[Ladder]) -> list[Text | str]:

@@ -1,0 +1,79 @@
+"""A few lines about what was solved."""
+
+import math
+from collections.abc import Sequence
+from textwrap import fill
+
+from gpueq.pushfold.game.bubble import bubble_of
+from gpueq.pushfold.packs.pack import Pack, provenance_of
+from gpueq.report import captions
+from gpueq.report.chart import Solved, Trim
+from gpueq.report.selection import Selection, every_spot
+from gpueq.report.terminal.prizes import bubble_text
+from gpueq.report.terminal.show import range_lines
+from gpueq.text import columns, counted
+
+_NOT_CHECKED = "not checked"
+
+
+def pack_overview(pack: Pack) -> str:
+    spots = every_spot(pack)
+    kinds: dict[tuple[str, str, str], list[Solved]] = {}
+    for solved in spots:
+        kind = str(solved.spot.players), solved.solver, solved.seats[0]["backend"]
+        kinds.setdefault(kind, []).append(solved)
+    rows = [("players", "solver", "backend", "spots", "stacks", "most that a seat can gain")]
+    for kind, alike in kinds.items():
+        stacks = [stack for solved in alike for stack in solved.spot.stacks]
+        span = " to ".join(dict.fromkeys([f"{min(stacks):,g}", f"{max(stacks):,g}"]))
+        gain = _NOT_CHECKED
+        if all(solved.checked for solved in alike):
+            gain = f"{max(solved.exploitability_mbb for solved in alike):.3f} mbb a hand"
+        rows.append((*kind, f"{len(alike):,}", f"{span} bb", gain))
+    return "\n".join([columns(rows, left=3), *_faulted(pack, spots)])
+
+
+def one_spot_overview(pack: Pack) -> str:
+    """Each seat's EV, its range first in and against each single all-in, and bubble factors."""
+    (solved,) = every_spot(pack)
+    spot = solved.spot
+    lines = [captions.spot_title(solved), captions.evidence([solved]), *_faulted(pack, [solved])]
+    lines += ["", columns(_seat_rows(solved)), ""]
+    if solved.decisions:
+        charts = Selection(pack, [solved], None, None, Trim(), most_faced=1).charts(solved)
+        charts.sort(key=lambda chart: [spot.seats.index(seat) for seat in chart.decision.facing])
+        lines += [range_lines(charts), *(fill(text, 78) for text in captions.beliefs(charts))]
+    else:
+        lines.append(captions.NO_DECISION)
+    if spot.fold_varies:
+        lines += ["", bubble_text(bubble_of(spot), spot.seats)]
+    return "\n".join(lines)
+
+
+def _seat_rows(solved: Solved) -> list[list[str]]:
+    worth, has_gains = solved.spot.big_blind_worth, solved.seats[0]["gain"] is not None
+    rows = [["seat", "stack", f"EV in {solved.unit}", "can gain, mbb"]]
+    if has_gains:
+        rows[0].append("gain over the equilibrium chart")
+    for seat in solved.seats:
+        ev = ev_text(seat["ev"], seat["ev_margin"], worth)
+        mbb = f"{1000 * seat['exploitability'] / worth:.3f}" if solved.checked else _NOT_CHECKED
+        rows.append([seat["seat"], f"{seat['stack_bb']:,g}", ev, mbb])
+        if has_gains:
+            rows[-1].append(ev_text(seat["gain"], seat["gain_margin"], worth))
+    return rows
+
+
+def _faulted(pack: Pack, spots: Sequence[Solved]) -> list[str]:
+    """A line on the spots that the sampler finished, unless it was asked to solve them all."""
+    count = sum(solved.solver == "sampler" for solved in spots)
+    if not count or provenance_of(pack).request.get("solver") == "sampler":
+        return []
+    which = counted(count, "spot") if len(spots) > 1 else "this spot"
+    return [f"The sampler finished {which}, as it does where real deals fault the model's chart."]
+
+
+def ev_text(ev: float, margin: float, big_blind_worth: float) -> str:
+    # Payouts given as shares of 1 make a big blind worth very little.
+    places = (4 if margin else 6) + max(0, int(-math.log10(big_blind_worth)))
+    return f"{ev:+z.{places}f}" + f" ± {margin:.{places}f}" * bool(margin)
