@@ -1,101 +1,112 @@
-"""Full-size checks of sampled charts."""
+"""The model's charts against long real playouts: their exploitability, and their margins."""
 
-import time
+import random
+import sys
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-import gpueq
-from benchmarks.measuring import table, verdict
+from benchmarks.measuring import table
+from gpueq.backends.choice import choose_backend
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.choice import measure_chart, solve_spots
+from gpueq.pushfold.solvers.options import SolverOptions
+from gpueq.pushfold.solvers.solution import Solution
+from tests.pushfold.real_evs import drawn_edges
 
-FIRST_IN_WIDTHS = (9.5, 11.0, 12.5, 14.8, 18.4, 24.5, 31.1, 52.5)  # nine-handed at 10 bb
-
-
-def by_decision(rows: pa.Table, column: str) -> np.ndarray:
-    return rows[column].to_numpy(zero_copy_only=False).reshape(-1, 169)
-
-
-def chart_rows() -> Iterator[list[str]]:
-    for players in (3, 6, 9):
-        for name, antes in {
-            "none": {},
-            "0.125 each": {"ante": 0.125},
-            "big blind 1": {"bb_ante": 1},
-        }.items():
-            start = time.process_time()
-            pack = gpueq.charts(players, "1:20", **antes)
-            cpu_seconds = (time.process_time() - start) / 20
-            audit = gpueq.audit(pack, seed=2)
-            audited = 1000 * max(seat.exploitability for spot in audit.spots for seat in spot.seats)
-            aces, overcall_margin = 1.0, 0.0
-            for spot in range(1, 21):
-                rows = pack.strategy_of(spot)
-                overcalls = np.array(
-                    [f.count(",") == 1 for f in by_decision(rows, "facing")[:, 0]], bool
-                )
-                margins = np.median(by_decision(rows, "margin")[overcalls], axis=1) / spot
-                overcall_margin = max(overcall_margin, margins.max(initial=0))
-                aces = min(aces, by_decision(rows, "frequency")[:, 0].min(initial=1))
-            own = 1000 * max(pack.summary["exploitability"].to_pylist())
-            met = (
-                own <= 1 and audited <= 1 and aces == 1 and (players < 9 or overcall_margin < 0.03)
-            )
-            figures = f"{own:.2f}", f"{audited:.2f}", f"{overcall_margin:.2%}", f"{aces:.0%}"
-            yield [str(players), name, *figures, f"{cpu_seconds:.1f} s", verdict(met)]
+DEALS = 12_000_000
+ANTES = {"ante 0.125": {"ante": 0.125}, "big-blind ante 1": {"bb_ante": 1}, "no ante": {}}
+PRIZES = ((50, 30, 20), (65, 35), (40, 25, 15, 12, 8), (30, 30, 30))
+# A decision that fewer plain deals come to is left out, but for a few that get deals of their own.
+ENOUGH_DEALS, DRAWN_DECISIONS, DRAWN_DEALS = 60_000, 5, 96_000
+FACED = ("First in", "One all-in", "Two or more")
 
 
-def tight_rows() -> Iterator[list[str]]:
-    for players, stack, bb_ante in ((6, 10, 0), (9, 4, 1), (9, 10, 0), (9, 20, 0)):
-        pack = gpueq.charts(players, stack, bb_ante=bb_ante, tolerance_mbb=0.3)
-        (audit,) = gpueq.audit(pack, seed=2).spots
-        own, audited = (
-            max(pack.summary["exploitability"].to_pylist()),
-            max(s.exploitability for s in audit.seats),
-        )
-        deals = f"{pack.summary['deals'][0].as_py():,}"
-        yield [
-            audit.description,
-            deals,
-            f"{1000 * own:.2f}",
-            f"{1000 * audited:.2f}",
-            verdict(max(own, audited) <= 3e-4),
-        ]
+class Checked(NamedTuple):
+    mbb: float
+    contradictions: int
+    # [FACED, 4]: cells; those within both margins; cells whose real EV is sharp; and those of them
+    # within the model's margin alone.
+    cover: np.ndarray
 
 
-def first_in_widths() -> str:
-    rows = gpueq.charts(9, 10).strategy
-    first_in = by_decision(rows, "facing")[:, 0] == ""
-    widths = (by_decision(rows, "frequency") * by_decision(rows, "combos")).sum(axis=1)[
-        first_in
-    ] / 13.26
-    met = verdict(np.abs(widths - FIRST_IN_WIDTHS).max() <= 1)
-    return (
-        "Nine-handed at 10 bb without antes, the first-in widths are "
-        f"{', '.join(f'{width:.1f}' for width in widths)}%. "
-        f"The target is within a point of {', '.join(map(str, FIRST_IN_WIDTHS))}%: {met}."
-    )
+def random_spots() -> list[Spot]:
+    rng, spots = random.Random(2), []
+    for number in range(30):
+        stacks = tuple(round(rng.uniform(1.5, 30), 1) for _ in range(rng.randint(3, 10)))
+        prizes = [each for each in PRIZES if len(each) < len(stacks)]
+        payouts = rng.choice(prizes) if number % 2 else ()
+        spots.append(Spot(stacks, payouts=payouts, **rng.choice(list(ANTES.values()))))
+    return spots
+
+
+def families() -> Iterator[tuple[str, list[Spot]]]:
+    for players in (9, 6, 3):
+        for name, antes in ANTES.items():
+            spots = [Spot((depth,) * players, **antes) for depth in range(2, 21)]
+            yield f"{players} players, 2 to 20 bb, {name}", spots
+        if players == 9:
+            yield "15 random spots, chip EV", random_spots()[::2]
+            yield "15 random spots, with payouts", random_spots()[1::2]
+
+
+def contradictions(chart: Solution) -> int:
+    edge = chart.ev_all_in - chart.ev_fold
+    wrong = (np.abs(edge) > chart.margin) & (chart.frequency != (edge > 0))
+    return int(wrong[chart.decisions.free].sum())
+
+
+def check(spot: Spot) -> Checked:
+    backend = choose_backend()
+    (chart,) = solve_spots([spot], SolverOptions(audit=False), backend)
+    real = measure_chart(spot, chart.frequency, DEALS, 2, backend)
+    edge, noise = real.ev_all_in - real.ev_fold, real.margin.copy()
+
+    decisions = chart.decisions
+    known = decisions.decides & (real.deals >= ENOUGH_DEALS)
+    rare = np.random.default_rng(1).permutation(np.flatnonzero(decisions.decides & ~known))
+    rare = rare[:DRAWN_DECISIONS]
+    edge[rare], noise[rare] = drawn_edges(chart, rare, DRAWN_DEALS, backend)
+    known[rare] = True
+
+    error = np.abs(chart.ev_all_in - chart.ev_fold - edge)
+    faced, cover = np.bitwise_count(decisions.facing).clip(max=2), []
+    for number in range(len(FACED)):
+        cells = (known & (faced == number))[:, None] & ~np.isnan(noise)
+        sharp = cells & (noise < chart.margin / 2)
+        within_both, within_own = error <= np.hypot(chart.margin, noise), error <= chart.margin
+        cover.append([x.sum() for x in (cells, cells & within_both, sharp, sharp & within_own)])
+    print(f"{spot}: {real.worst_mbb:.3f} mbb", file=sys.stderr, flush=True)
+    return Checked(real.worst_mbb, contradictions(chart), np.array(cover))
 
 
 def report() -> list[str]:
-    chart_header = (
-        "Players",
-        "Ante",
-        "Solver, mbb",
-        "Audit, mbb",
-        "Overcall margin",
-        "AA all in",
-        "CPU a depth",
-        "Targets",
-    )
+    rows, whole = [], np.zeros((len(FACED), 4), int)
+    for name, spots in families():
+        checks = [check(spot) for spot in spots]
+        mbb, cover = [each.mbb for each in checks], sum(each.cover for each in checks)
+        shares = [f"{within / cells:.1%}" for cells, within, _, _ in cover]
+        wrong = sum(each.contradictions for each in checks)
+        rows.append([name, f"{np.mean(mbb):.2f}", f"{max(mbb):.2f}", wrong, *shares])
+        print(*rows[-1], file=sys.stderr, flush=True)
+        whole += cover
+    totals = [
+        [name, f"{cells:,}", f"{within / cells:.1%}", f"{sharp:,}", f"{alone / sharp:.1%}"]
+        for name, (cells, within, sharp, alone) in zip(FACED, whole, strict=True)
+    ]
     return [
-        "## Charts at the default tolerance",
-        "Each row is the worst of 1 to 20 bb: the most that a seat can gain, by the solver's own "
-        "audit and by `gpueq audit` with another seed (target: 1 mbb); the median margin of an "
-        "overcall chart, as a share of the stack (target, nine-handed: under 3%); and how often AA "
-        "goes all in at any decision (target: always). CPU time is the mean, with every core busy.",
-        table(chart_header, chart_rows()),
-        first_in_widths(),
-        "## Charts at `--tolerance-mbb 0.3`",
-        table(["Spot", "Deals", "Solver, mbb", "Audit, mbb", "Target"], tight_rows()),
+        f"Each of the model's charts is measured as `gpueq audit --deals {DEALS} --seed 2` does. "
+        "The figure is the most that any seat could gain, noise included. A contradiction is a "
+        "cell whose edge is beyond its margin, and which does not always take the better action. "
+        "The last three columns are the share of cells whose margin covers the real edge.",
+        table(["Spots", "Mean, mbb", "Worst, mbb", "Contradictions", *FACED], rows),
+        "## Margins",
+        f"The cells are those of every decision that {ENOUGH_DEALS:,} deals came to, and of "
+        f"{DRAWN_DECISIONS} rarer ones a spot, which got {DRAWN_DEALS:,} deals of their own. "
+        "A real edge has noise too, so the two margins are added as independent errors. The last "
+        "columns need no such allowance: they hold the model's margin alone against the cells "
+        "whose noise is under half of it. The margins were fitted on other deals, and mostly on "
+        "other spots.",
+        table(["Facing", "Cells", "Covered", "Sharp cells", "Covered"], totals),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gpueq.backends.lookups import CLASS_LANES
+from gpueq.arrays import Bools
 from gpueq.backends.model import FOLDS, MENDS, SHOVES, STAGES, Modelled, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count
 from gpueq.backends.numba.compiling import kernel
@@ -61,7 +61,7 @@ def _stage(
     mends: int,
     played: int,
     rounds: int,
-    done: np.ndarray,
+    done: Bools,
 ) -> None:
     """Check the chart so far, and unless it will do, play some more rounds.
 
@@ -74,7 +74,7 @@ def _stage(
         if checking:
             set_prices(sums, table, work)
         score(sums, table, work, checking)
-        matching.set_values(work)
+        matching.set_values(work, checking)
 
         if not checking:
             round_ += 1
@@ -87,6 +87,4 @@ def _stage(
         mended += 1
         if not close or mended > mends:
             checking = False
-            for node in range(len(work.strategy)):
-                for lane in range(CLASS_LANES):
-                    work.strategy[node, lane] = work.latest[node, lane]
+            matching.take_latest(work)

@@ -28,10 +28,12 @@ from gpueq.backends.situations import RunningSums
 
 
 @step
-def set_values(work: Work) -> None:
+def set_values(work: Work, every_node: bool) -> None:
     for block in range(len(work.sums)):
         common, rare, lane = work.sums[block, COMMON], work.sums[block, RARE], block * LANES
         for node in range(len(work.values)):
+            if not (every_node or work.on_common_path[node]):
+                continue
             likelihood = lanes_of(0, f32)
             for action in (FOLDS, SHOVES):
                 paid = load(common, (node, action, PAID, 0)) + load(rare, (node, action, PAID, 0))
@@ -80,6 +82,13 @@ def take_average(table: Table, work: Work) -> None:
                 mean = where(mean > 1 - RESIDUE, lanes_of(1, f32), mean)
             store(work.latest, (node, lane), load(work.strategy, (node, lane)))
             store(work.strategy, (node, lane), mean)
+
+
+@step
+def take_latest(work: Work) -> None:
+    for node in range(len(work.strategy)):
+        for lane in range(0, CLASS_LANES, LANES):
+            store(work.strategy, (node, lane), load(work.latest, (node, lane)))
 
 
 @step

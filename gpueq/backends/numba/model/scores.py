@@ -38,7 +38,7 @@ Factor = tuple[Lanes, Lanes, Lanes]  # a size and two pulls
 def score(sums: RunningSums, table: Table, work: Work, rare_too: bool) -> None:
     path, known = scratch(f32, 10, 3, 3, LANES), scratch(np.int64, 10)
     for block in range(len(work.sums)):
-        work.sums[block, : 1 + rare_too] = 0
+        _clear(work, block, rare_too)
         for situation in range(SITUATIONS):
             held = sums.held[situation, block]
             chance = load(sums.chance, (situation, block * LANES))
@@ -47,6 +47,16 @@ def score(sums: RunningSums, table: Table, work: Work, rare_too: bool) -> None:
                 if rare_too or work.kind[unsigned(ending)] == COMMON:
                     _follow(held, work, len(table.by_depth), ending, known, path)
                     _score_ending(table, work, ending, block, chance, path)
+
+
+@step
+def _clear(work: Work, block: int, rare_too: bool) -> None:
+    for kind in range(2 if rare_too else 1):
+        for node in range(len(work.strategy)):
+            if rare_too or work.on_common_path[node]:
+                for action in (FOLDS, SHOVES):
+                    store(work.sums, (block, kind, node, action, PAID, 0), 0)
+                    store(work.sums, (block, kind, node, action, REACHED, 0), 0)
 
 
 @step
