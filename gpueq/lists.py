@@ -105,6 +105,8 @@ def _without_heading(text: str, file: str) -> str:
     if not _LIKE_A_VALUE.search(heading):
         warn(f"{file}: the heading {heading[:40]!r} is skipped")
         lines = lines[first or 1 :]
+    elif first and not mark:
+        raise InputError(f"{file}: {heading[:40]!r} is not a number")
     if mark:
         return _column_of_numbers(lines, mark[0], file)
     if not lines:

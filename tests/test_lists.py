@@ -69,8 +69,8 @@ def test_a_file_holds_a_column_or_rows(encoding):
     with pytest.warns(GpueqWarning), pytest.raises(InputError, match="several columns"):
         read_list("@list.txt", "x")
     for spoilt in ("NaN", "#DIV/0!", "about 50"):
-        Path("list.txt").write_text(f"{spoilt}\n20.1\n", encoding)
-        with pytest.raises(InputError, match="not a number"):
+        Path("list.txt").write_text(f"Prize\n{spoilt}\n20.1\n", encoding)
+        with pytest.raises(InputError, match=f"{spoilt!r} is not a number"):
             read_list("@list.txt", "x")
 
 
