@@ -11,6 +11,11 @@ from gpueq.cards.combos import CLASSES
 from gpueq.pushfold.game.spot import DUST, Spot
 
 
+def names_in(mask: int, seats: tuple[str, ...]) -> str:
+    """The seats of a mask, such as `CO,SB`."""
+    return ",".join(name for seat, name in enumerate(seats) if mask >> seat & 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Decisions:
     """Arrays by node. A node that can happen is a decision, or a seat stays in or folds by rule."""
@@ -54,8 +59,7 @@ class Decisions:
         return int(found[0]) if len(found) else None
 
     def facing_text(self, node: int) -> str:
-        mask = int(self.facing[node])
-        return ",".join(name for seat, name in enumerate(self.spot.seats) if mask >> seat & 1)
+        return names_in(int(self.facing[node]), self.spot.seats)
 
     @cached_property
     def free(self) -> Bools:

@@ -47,6 +47,7 @@ def settle(spot: Spot, outcomes: Ints) -> Settlement:
     order = by_depth(spot)
     posted, live = spot.posts.posted[order], spot.posts.live[order]
     digits = outcomes >> 2 * np.arange(spot.players)[:, None] & 3  # [places, outcomes]
+    digits = digits.astype(np.uint8)
     bets = np.where(digits == FOLDS, posted[:, None], live[:, None])
     stacks = live[:, None] - bets
     rake, raked = _rake(spot, digits, bets)
@@ -67,7 +68,7 @@ def settle(spot: Spot, outcomes: Ints) -> Settlement:
     # Equal stacks have their last chips in one layer, which is the last of theirs.
     place_of = np.argsort(order)
     last_layer = (live > spot.posts.live[:, None] - DUST).sum(axis=1) - 1
-    return Settlement(stacks[place_of].T, winners[last_layer][:, place_of].T)
+    return Settlement(stacks[place_of].T, winners[last_layer[:, None], place_of].T)
 
 
 def _rake(spot: Spot, digits: Ints, bets: Floats) -> tuple[Floats, Floats]:
@@ -89,12 +90,13 @@ def final_stacks(spot: Spot, outcomes: Ints) -> Floats:
 
 def results(spot: Spot, outcomes: Ints) -> Floats:
     """[outcomes, seats]: each seat's net result, in big blinds or in the payouts' unit."""
-    worth = np.empty((len(outcomes), spot.players))
+    worth = np.empty((len(outcomes), spot.players), order="F")  # as `settle` lays its stacks out
     for first in range(0, len(outcomes), _AT_ONCE):
         hands = settle(spot, outcomes[first : first + _AT_ONCE])
         knockouts = hands.knockouts() if spot.bounties else None
         worth[first : first + _AT_ONCE] = ending_worth(spot, hands.stacks, knockouts)
-    return worth - starting_worth(spot)
+    worth -= starting_worth(spot)
+    return worth
 
 
 def fold_results(spot: Spot) -> Floats:
@@ -115,9 +117,11 @@ def payoffs_of(spot: Spot) -> Payoffs:
     offsets = fold_results(spot)
     table -= offsets
     # A power of two, so that whole and half blinds stay exact.
-    unit = 2.0 ** np.ceil(np.log2(max(np.abs(table).max(), DUST) / LARGEST_PAYOFF))
+    unit = 2.0 ** np.ceil(np.log2(max(table.max(), -table.min(), DUST) / LARGEST_PAYOFF))
     payoffs = np.zeros((seats, 4**seats), np.int32)
-    payoffs[:, outcomes] = np.rint(table.T / unit)
+    table /= unit  # in place, since fresh memory for a table this large costs more than the sums
+    for seat, column in enumerate(np.rint(table, out=table).T):
+        payoffs[seat][outcomes] = column.astype(np.int32)
 
     # The blinds have three quarters of the decisions, so they score each deal more than once.
     rotations = np.maximum(1, min(8 if spot.is_shallow else 4, seats - 1) >> np.arange(seats)[::-1])

@@ -1,6 +1,7 @@
 """The two tables of a chart pack, and a solution as their rows."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from gpueq.arrays import Floats
 from gpueq.cards.combos import CLASS_NAMES, CLASS_SIZE, CLASSES
+from gpueq.pushfold.game.decisions import names_in
 from gpueq.pushfold.game.rules import SPOT_RULES, Kind, rules_of
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers.exploits import Gains
@@ -116,26 +118,47 @@ def solution_rows(
     summary = pa.table(by_seat, SUMMARY)
 
     nodes = decisions.nodes
-    decision, hand = np.divmod(np.arange(len(nodes) * CLASSES), CLASSES)
-    node = nodes[decision]
-    seats = summary.select(STRATEGY.names[:7]).take(decisions.seat[node])
-    columns = dict(zip(seats.column_names, seats.columns, strict=True)) | {
-        "facing": pa.array(map(decisions.facing_text, nodes), _TEXT).take(decision),
-        "hand": pa.array(CLASS_NAMES).take(hand),
-        "combos": CLASS_SIZE[hand],
-        "reach": solution.reach[node],
-        "deals": solution.deals[node],
-        "locked": ~decisions.free[node],
-        "off_path": solution.reach[node] == 0,
+    rows = len(nodes) * CLASSES
+    by_decision = {
+        "stack_bb": np.array(spot.stacks)[decisions.seat[nodes]],
+        "reach": solution.reach[nodes],
+        "deals": solution.deals[nodes],
+        "locked": ~decisions.free[nodes],
+        "off_path": solution.reach[nodes] == 0,
     }
+    columns = {name: values.repeat(CLASSES) for name, values in by_decision.items()}
+    for name in ("spot", "players", "ante_bb", "bb_ante_bb"):
+        columns[name] = summary[name].to_numpy()[:1].repeat(rows)
+    seats, faced = (tuple(part[nodes].tolist()) for part in (decisions.seat, decisions.facing))
+    columns |= _labels(spot.seats, seats, faced)
     for name in ("frequency", "ev_all_in", "ev_fold", "margin"):
         columns[name] = _numbers(getattr(solution, name)[nodes].ravel())
     return summary, pa.table(columns, STRATEGY)
 
 
+@lru_cache(maxsize=4)
+def _labels(
+    names: tuple[str, ...], seats: tuple[int, ...], faced: tuple[int, ...]
+) -> dict[str, pa.Array]:
+    """The columns that say which decision and hand a row is for. Most depths of a table share them.
+
+    Each decision has a seat, and the mask of the all-ins that it faces.
+    """
+    decision, hand = np.divmod(np.arange(len(seats) * CLASSES), CLASSES)
+    seat = np.array(seats, int)[decision]
+    return {
+        "seat": pa.array(names, _TEXT).take(seat),
+        "behind": pa.array(len(names) - 1 - seat, _INTEGER),
+        "facing": pa.array([names_in(mask, names) for mask in faced], _TEXT).take(decision),
+        "hand": pa.array(CLASS_NAMES).take(hand),
+        "combos": pa.array(CLASS_SIZE[hand], _INTEGER),
+    }
+
+
 def _numbers(values: Floats) -> pa.Array:
     """With null for NaN, and without negative zeros."""
-    return pa.array(values + 0.0, mask=np.isnan(values))
+    missing = np.isnan(values)
+    return pa.array(values + 0.0, mask=missing if missing.any() else None)
 
 
 def numbered(table: pa.Table, first: int, spots: Sequence[Spot]) -> pa.Table:
