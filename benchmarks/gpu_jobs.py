@@ -15,14 +15,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy as np
 import pyarrow.parquet as pq
 
 import gpueq
 from benchmarks.gpu_kernels import KERNELS, SMALL, assert_same
 from benchmarks.measuring import RESULTS, seconds, short, verdict
 from benchmarks.scaling import flop_jobs
-from gpueq.backends.choice import choose_backend, cuda_devices
+from gpueq.backends.choice import choose_backend, cuda_devices, thread_count
 from gpueq.backends.cuda.survey import visible_gpus
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.solvers.model import solve_on_model
+from gpueq.runs.local import MOST_STREAMS
+from gpueq.runs.shards import Shard, run_shards
+from gpueq.runs.workers import Workers
 from gpueq.tables.write import PLANS
 from tests.backends import jobs
 from tests.tables.small import small_plan
@@ -87,6 +94,26 @@ def pack(emulated: bool, _: float) -> Iterator[Result]:
     yield _beside(on_gpu, seconds(lambda: gpueq.charts(**request, backend="numba")))
 
 
+def spots(emulated: bool, _: float) -> Iterator[Result]:
+    """From payoffs to solutions, without an audit. The CPU takes a sample of the same depths."""
+    seats, count = (3, 2) if emulated else (9, 1056)
+    tables = [Decisions.of(Spot((depth,) * seats)) for depth in np.linspace(2, 20, count).tolist()]
+    gpu, cpu = choose_backend("cuda"), choose_backend("numba")
+    for backend in (gpu, cpu):
+        solve_on_model(tables[:1], backend)
+    share = -(-count // min(thread_count(None), MOST_STREAMS))
+    shards = [
+        Shard(str(first), partial(solve_on_model, tables[first : first + share]), 1)
+        for first in range(0, count, share)
+    ]
+    on_gpu = seconds(lambda: run_shards(shards, lambda *_: None, Workers("cuda")))
+    rate = count / on_gpu
+    yield Result(f"spots of {seats} a second", f"{rate:.3g}; aim 5,000, {verdict(rate >= 5000)}")
+    some = [Shard(str(n), partial(solve_on_model, [one]), 1) for n, one in enumerate(tables[::8])]
+    on_cpu = seconds(lambda: run_shards(some, lambda *_: None, Workers("numba")))
+    yield _beside(on_gpu, on_cpu * count / len(some), count)
+
+
 def river(emulated: bool, _: float) -> Iterator[Result]:
     with mock.patch.dict(PLANS, {"river": small_plan} if emulated else {}):
         yield from _written("the river table", partial(gpueq.table, "river"))
@@ -138,6 +165,6 @@ JOBS: dict[str, Job] = {
     "device": device,
     **{name: partial(kernel, name) for name in KERNELS},
     "memcheck": partial(sanitizer, "memcheck"),
-    **{job.__name__: job for job in (pack, showdowns, river, batch)},
+    **{job.__name__: job for job in (pack, spots, showdowns, river, batch)},
     **{tool: partial(sanitizer, tool) for tool in ("racecheck", "synccheck", "initcheck")},
 }

@@ -110,9 +110,23 @@ def regrets(scale: float) -> Run:
     return Run(train, 3, "rounds of training")
 
 
+def ledger(scale: float) -> Run:
+    batches = [_sized(200_000, scale)] * 4
+    return Run(lambda on: jobs.audited(on, 6, batches), len(batches), "batches", tolerance=1e-6)
+
+
+def model(scale: float) -> Run:
+    """At full size it only values charts: among so many cells, rounding would tip some rounds."""
+    job = jobs.model(9, spots=132) if scale == 1 else jobs.model(3, stages=1)
+    return Run(lambda on: on.model(job), job.spots, "charts valued", tolerance=5e-3)
+
+
 KERNELS = {
     run.__name__: run
-    for run in (matchups, three_way, runouts, sweep, pick_rows, sample, playout, top_up, regrets)
+    for run in (
+        *(matchups, three_way, runouts, sweep, pick_rows, sample),
+        *(playout, top_up, regrets, ledger, model),
+    )
 }
 
 if __name__ == "__main__":

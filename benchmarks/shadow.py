@@ -2,8 +2,8 @@
 
 Each call goes first to the real CUDA backend, over the double for CuPy with its kernels skipped: it
 prepares, uploads, launches and downloads as it would on a card. Numba then gives the answer, with
-the clock stopped, so the work above the backend goes on with true figures. That counts right if
-no single call steers by what it downloads, which tests/gpu/test_benchmarks.py checks.
+the clock stopped, so the work above the backend goes on with true figures. The counts are the
+emulator's, as tests/gpu/test_benchmarks.py checks, except that the model never stops early.
 """
 
 import time
