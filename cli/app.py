@@ -11,12 +11,36 @@ import typer
 from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.version import VERSION
 
-from . import audit, calculators, charts, devices, equity, ranges, reports, shove, tables
+from . import (
+    advise,
+    audit,
+    calculators,
+    charts,
+    devices,
+    equity,
+    ranges,
+    reports,
+    review,
+    shove,
+    tables,
+)
 from .printing import SPELLED_OUT, outliving_its_reader, tell
 from .words import mended, name_values
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for module in (charts, audit, reports, equity, tables, shove, calculators, ranges, devices):
+for module in (
+    charts,
+    advise,
+    review,
+    audit,
+    reports,
+    equity,
+    tables,
+    shove,
+    calculators,
+    ranges,
+    devices,
+):
     app.add_typer(module.commands)
 
 

@@ -28,6 +28,15 @@ from .rules import BubblePlotOption, rule_options
 
 commands = typer.Typer()
 
+StacksArgument = Annotated[
+    str, typer.Argument(help="From the first seat to the big blind: 10,20,30.")
+]
+BigBlindOption = Annotated[
+    float, typer.Option(help="The big blind in chips, if the other amounts are chips.")
+]
+KeepOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep the pack here.")
+]
 LockOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -112,13 +121,9 @@ def charts(
 @commands.command(context_settings={"ignore_unknown_options": True})
 @rule_options
 def solve(
-    stacks: Annotated[str, typer.Argument(help="From the first seat to the big blind: 10,20,30.")],
-    big_blind: Annotated[
-        float, typer.Option(help="The big blind in chips, if the other amounts are chips.")
-    ] = 1,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep the pack here.")
-    ] = None,
+    stacks: StacksArgument,
+    big_blind: BigBlindOption = 1,
+    output: KeepOption = None,
     lock: LockOption = None,
     scale: ScaleOption = None,
     solver: SolverOption = "auto",

@@ -5,6 +5,7 @@ from pathlib import Path as _Path
 
 from gpueq.arguments import with_plain_arguments as _with_plain_arguments
 from gpueq.backends.choice import BackendStatus, devices
+from gpueq.calculators.advise import Advice, advise
 from gpueq.calculators.board import BoardOdds, Chance, board
 from gpueq.calculators.describe import RangeDescription, describe_range
 from gpueq.calculators.icm import PrizeEquities, icm
@@ -20,7 +21,9 @@ from gpueq.report.export import export
 from gpueq.report.notebook import display_in_notebooks as _display_in_notebooks
 from gpueq.report.print.bubble_plot import plot_bubble_factors
 from gpueq.report.print.odds_plot import plot_odds
+from gpueq.report.review.command import review
 from gpueq.report.terminal.show import show
+from gpueq.review.result import Review
 from gpueq.runs.estimate import Estimate
 from gpueq.showdown.batch import Batch, batch
 from gpueq.showdown.equity import Equity, equity
@@ -34,6 +37,7 @@ if not _Path(__file__).with_name("cli").is_dir():
     __path__.append(str(_Path(__file__).parents[1]))
 
 __all__ = [
+    "Advice",
     "Audit",
     "BackendStatus",
     "Batch",
@@ -50,8 +54,10 @@ __all__ = [
     "PotOdds",
     "PrizeEquities",
     "RangeDescription",
+    "Review",
     "Shove",
     "__version__",
+    "advise",
     "audit",
     "batch",
     "board",
@@ -70,6 +76,7 @@ __all__ = [
     "plot_odds",
     "read_pack",
     "read_table",
+    "review",
     "shove",
     "shove_depths",
     "show",

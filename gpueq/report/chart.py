@@ -67,8 +67,7 @@ class Solved:
 
     @property
     def decimals(self) -> int:
-        """Enough of an EV's to show a thousandth of a big blind, or of its worth in prizes."""
-        return max(0, 3 - math.floor(math.log10(self.spot.big_blind_worth)))
+        return ev_decimals(self.spot.big_blind_worth)
 
     def verb(self, decision: Decision) -> str:
         """What going all in is called. It is a reshove if a seat behind must then pay more."""
@@ -169,6 +168,11 @@ class Chart:
     def percents(self) -> Ints:
         whole: Ints = np.rint(100 * self.frequency).astype(np.int64)
         return whole
+
+
+def ev_decimals(big_blind_worth: float) -> int:
+    """Enough to show a thousandth of a big blind, or of its worth in prizes."""
+    return max(0, 3 - math.floor(math.log10(big_blind_worth)))
 
 
 def play_text(verb: str, percent: int) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gpueq.backends.contract import Backend
-from gpueq.backends.nodes import node_count
 from gpueq.cards.combos import CLASSES
 from gpueq.errors import InputError, warn
 from gpueq.files.parquet import Provenance, find_provenance, parquet_writer
@@ -31,6 +30,7 @@ from gpueq.pushfold.packs.rows import (
     solution_rows,
 )
 from gpueq.pushfold.packs.spots_file import MOST_SPOTS
+from gpueq.pushfold.solvers.batching import batched
 from gpueq.pushfold.solvers.choice import is_exact, solving_cost
 from gpueq.pushfold.solvers.exploits import solve_exploits
 from gpueq.pushfold.solvers.heads_up import TARGET_MBB
@@ -41,10 +41,6 @@ from gpueq.runs.shards import Shard, run_shards
 from gpueq.runs.workers import Workers
 
 _HEADS_UP_AT_ONCE = 256
-# Spots go to a worker in batches of about this many seconds on a CPU core. A GPU needs many spots
-# to be busy, while CPU threads share the work more evenly in small batches.
-_BATCH_COST, _GPU_BATCH_COST = 0.1, 30.0
-_BATCH_NODES = 12_000  # Their rows take about 200 MB.
 _BYTES_A_ROW = 36  # in the pack and in its shard together
 # A dictionary does nothing for EVs, which seldom repeat.
 _ENCODING = {"use_dictionary": [n for n in STRATEGY.names if n not in ("ev_all_in", "margin")]}
@@ -57,6 +53,10 @@ class _Group(NamedTuple):
     spots: list[Spot]
     key: str
     cost: float
+
+    @property
+    def players(self) -> int:
+        return self.spots[0].players
 
 
 @dataclass(frozen=True)
@@ -141,11 +141,9 @@ class ChartRun:
     ) -> list[str]:
         """Solve the groups in batches, and save each by its key. Returns the backends' names."""
         distinct = list({group.key: group for group in groups}.values())
-        local = distinct and self.workers.scheduler is None
-        on_gpu = (self.workers.local_backend() if local else self.workers.backend) == "cuda"
         shards = [
             Shard(batch[0].key, partial(_solve, batch, self.options), sum(g.cost for g in batch))
-            for batch in _batched(distinct, _GPU_BATCH_COST if on_gpu else _BATCH_COST)
+            for batch in batched(distinct, self.workers)
         ]
 
         def save_each(_: str, solved: dict[str, list[pa.Table]]) -> None:
@@ -227,20 +225,6 @@ def _grouped(spots: Sequence[Spot]) -> Iterator[tuple[int, list[Spot]]]:
             first, group = first + len(group), []
         group.append(spot)
     yield first, group
-
-
-def _batched(groups: list[_Group], most_cost: float) -> Iterator[list[_Group]]:
-    """Neighbouring groups of one table size."""
-    for players, alike in groupby(groups, lambda group: group.spots[0].players):
-        batch, cost = [], 0.0
-        for group in alike:
-            batch.append(group)
-            cost += group.cost
-            if cost >= most_cost or len(batch) * node_count(players) >= _BATCH_NODES:
-                yield batch
-                batch, cost = [], 0.0
-        if batch:
-            yield batch
 
 
 def _key(spots: list[Spot]) -> str:

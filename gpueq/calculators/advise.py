@@ -1,0 +1,127 @@
+"""`advise`: what to do with one hand in one spot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from gpueq.backends.contract import DEFAULT_SEED
+from gpueq.cards.combos import CLASSES
+from gpueq.cards.range_text import format_range
+from gpueq.cards.ranges import Range
+from gpueq.lists import Numbers, as_items
+from gpueq.pushfold.game.decisions import Decisions
+from gpueq.pushfold.game.locks import apply_locks, lock_for
+from gpueq.pushfold.game.request import one_spot, takes_rules
+from gpueq.pushfold.game.rules import Rules
+from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.packs.chart_run import ChartRun
+from gpueq.pushfold.packs.lookup import parse_hand
+from gpueq.pushfold.packs.pack import Pack
+from gpueq.pushfold.solvers.options import AUTO, MAX_DEALS, SolverOptions
+from gpueq.runs.workers import Workers
+
+ALL_IN, FOLD = "all_in", "fold"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """An EV or a margin with too few deals behind it is None."""
+
+    action: str  # all_in or fold: the one that the chart takes more often
+    frequency: float  # of going all in
+    ev_all_in: float | None
+    ev_fold: float | None
+    margin: float | None  # of their difference
+    range: str  # every hand that goes all in at this decision
+    width: float
+    seat: str
+    facing: str
+    hand: str
+    unit: str  # of the EVs: bb or prizes
+    locked: bool
+    off_path: bool
+    converged: bool | None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A hand at a decision that the spot has."""
+
+    spot: Spot
+    first_row: int  # of the decision, in the spot's strategy
+    hand: int
+
+    @classmethod
+    def of(cls, spot: Spot, seat: str, facing: str | Sequence[str], hand: str) -> "Asked":
+        decisions, faced = Decisions.of(spot), ",".join(map(str, as_items(facing, "facing")))
+        node = decisions.find(*lock_for(decisions, str(seat), faced, ())[:2])
+        return cls(spot, CLASSES * decisions.nodes.tolist().index(node), parse_hand(str(hand)))
+
+    def advice(self, pack: Pack) -> Advice:
+        """From a pack of this one spot."""
+        rows = pack.strategy_of(1).slice(self.first_row, CLASSES)
+        (row,) = rows.slice(self.hand, 1).to_pylist()
+        played = Range.from_classes(rows["frequency"].to_numpy().round(2))
+        return Advice(
+            action=ALL_IN if row["frequency"] >= 0.5 else FOLD,
+            range=format_range(played),
+            width=played.width,
+            unit="prizes" if self.spot.payouts else "bb",
+            converged=pack.summary["converged"][0].as_py(),
+            **{key: row[key] for key in _COLUMNS},
+        )
+
+
+_COLUMNS = (
+    "frequency",
+    "ev_all_in",
+    "ev_fold",
+    "margin",
+    "seat",
+    "facing",
+    "hand",
+    "locked",
+    "off_path",
+)
+
+
+@takes_rules
+def advise(
+    stacks: Numbers,
+    *,
+    seat: str,
+    hand: str,
+    facing: str | Sequence[str] = "",
+    big_blind: float = 1,
+    locks: Sequence[str] = (),
+    scales: Sequence[str] = (),
+    solver: str = AUTO,
+    audit: bool = True,
+    tolerance_mbb: float = 1.0,
+    max_deals: int = MAX_DEALS,
+    seed: int = DEFAULT_SEED,
+    output: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    backend: str = "auto",
+    threads: int | None = None,
+    devices: Sequence[int] | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **rules: Unpack[Rules],
+) -> Advice:
+    """Solve a spot as `solve` does, and say what `seat` does with `hand`, such as AJo or AhJd.
+
+    `facing` names the seats that are all in before it, as in `"CO,BTN"`.
+    """
+    spot = one_spot(stacks, big_blind, rules)
+    asked = Asked.of(spot, seat, facing, hand)
+    run = ChartRun(
+        apply_locks([spot], locks, scales),
+        SolverOptions(tolerance_mbb, max_deals, seed, solver, audit),
+        Workers(backend, threads, devices, scheduler),
+        None if output is None else Path(output),
+        overwrite,
+    )
+    return asked.advice(run.run(progress))

@@ -1,0 +1,92 @@
+"""`review`: from hand histories to the finished table and page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from gpueq.backends.contract import DEFAULT_SEED
+from gpueq.errors import InputError
+from gpueq.files.atomic import atomic_write, refuse_to_replace, writing
+from gpueq.files.parquet import Provenance, find_provenance, foreign, parquet_writer
+from gpueq.lists import as_items
+from gpueq.numbers import as_flag, as_number
+from gpueq.pushfold.game.request import takes_rules
+from gpueq.pushfold.game.rules import Tournament
+from gpueq.pushfold.solvers.options import AUTO, MAX_DEALS, SolverOptions
+from gpueq.report.review.page import review_page
+from gpueq.review.result import Review
+from gpueq.review.review_run import ReviewRun
+from gpueq.review.rows import CONVENTIONS, KIND, SCHEMA
+from gpueq.review.sources import check_paths
+from gpueq.review.stakes import Stakes
+from gpueq.runs.workers import Workers
+
+DEEPEST = 20.0
+
+
+@takes_rules
+def review(
+    paths: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    output: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
+    hero: str | None = None,
+    deepest: float = DEEPEST,
+    one_table: bool = False,
+    solver: str = AUTO,
+    audit: bool = True,
+    tolerance_mbb: float = 1.0,
+    max_deals: int = MAX_DEALS,
+    seed: int = DEFAULT_SEED,
+    overwrite: bool = False,
+    backend: str = "auto",
+    threads: int | None = None,
+    devices: Sequence[int] | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **rules: Unpack[Tournament],
+) -> Review:
+    """Grade the hero's push/fold choices in tournament hand histories: files, folders or zips.
+
+    The hero is the player whose cards are dealt, unless `hero` names another. Hands with an
+    effective stack over `deepest` big blinds are not graded. Prizes need `one_table`, or the other
+    tables. `output` is a Parquet file to write, and `html` a page.
+    """
+    table, page = (None if path is None else Path(path) for path in (output, html))
+    if (deepest := as_number(deepest, "deepest")) <= 0:
+        raise InputError(f"--deepest is a stack of more than 0 bb, not {deepest:g}")
+    options = SolverOptions(tolerance_mbb, max_deals, seed, solver, audit)
+    workers = Workers(backend, threads, devices, scheduler)
+    stakes = Stakes(rules, as_flag(one_table, "one_table"))
+    sources = [Path(path) for path in as_items(paths, "paths")]
+    check_paths(sources)
+    _prepare_outputs(table, page, sources, as_flag(overwrite, "overwrite"))
+
+    result = ReviewRun(sources, hero, deepest, stakes, progress).solve(options, workers, progress)
+    if table:
+        request = {"hero": hero, "deepest": deepest, **stakes.rules, **asdict(options)}
+        provenance = Provenance(KIND, request, result.backends, options.seed, CONVENTIONS)
+        with atomic_write(table) as draft, parquet_writer(draft, SCHEMA, provenance) as writer:
+            writer.write_table(result.hands)
+    if page:
+        with atomic_write(page) as draft:
+            draft.write_text(review_page(result), encoding="utf-8", newline="")
+    return result
+
+
+def _prepare_outputs(
+    table: Path | None, page: Path | None, sources: list[Path], overwrite: bool
+) -> None:
+    """Before the work, which may take minutes."""
+    if table and page and table.resolve() == page.resolve():
+        raise InputError(f"{table} cannot be both the table and the page")
+    if page and page.resolve() in [source.resolve() for source in sources]:
+        raise InputError(f"{page} is a file to read: choose another name for the page")
+    for path in filter(None, (table, page)):
+        refuse_to_replace(path, overwrite)
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+    if table and table.exists() and not ((held := find_provenance(table)) and held.kind == KIND):
+        raise foreign(table, KIND)

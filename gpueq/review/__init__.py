@@ -1,0 +1,1 @@
+"""Reviewing played hands: from hand histories to a list of mistakes."""

@@ -1,0 +1,45 @@
+"""Why a hand is not graded."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """The values of the column `skipped`."""
+
+    UNREADABLE = "unreadable"
+    CUT_OFF = "cut off"
+    DUPLICATE = "duplicate"
+    CASH_GAME = "cash game"
+    NOT_HOLDEM = "not hold'em"
+    NOT_NO_LIMIT = "not no-limit"
+    NO_HERO = "no hero"
+    SITTING_OUT = "sitting out"
+    NO_DECISION = "no decision"
+    TOO_DEEP = "too deep"
+    LIMP = "limp"
+    SMALL_RAISE = "small raise"
+    FLAT_CALL = "flat call"
+    UNUSUAL_POSTS = "unusual posts"
+    UNSOLVABLE = "unsolvable"
+
+
+class NotGraded(Exception):  # noqa: N818 (most are no error)
+    """Ends the work on one hand. `at` is the place in the hand's text that is to blame."""
+
+    def __init__(self, reason: Reason, detail: str = "", at: int | None = None) -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail, self.at = reason, detail, at
+
+
+def unreadable(detail: str, at: int | None = None) -> NotGraded:
+    return NotGraded(Reason.UNREADABLE, detail, at)
+
+
+def require_game(*, tournament: bool, holdem: bool, no_limit: bool) -> None:
+    """Let only tournament hands of no-limit hold'em pass."""
+    if not holdem:
+        raise NotGraded(Reason.NOT_HOLDEM)
+    if not tournament:
+        raise NotGraded(Reason.CASH_GAME)
+    if not no_limit:
+        raise NotGraded(Reason.NOT_NO_LIMIT)

@@ -1,0 +1,102 @@
+"""Open Hand History: a JSON object a hand, which any site or tracker may write."""
+
+import json
+import math
+from typing import Any
+
+from gpueq.review.hand import Hand, Player
+from gpueq.review.reasons import NotGraded, Reason, require_game, unreadable
+from gpueq.review.sites.site import Move, Site
+
+_POSTS: dict[str, Move] = {
+    "Post Ante": Hand.post_ante,
+    "Post SB": Hand.post_small_blind,
+    "Post BB": Hand.post_big_blind,
+    "Post Extra Blind": Hand.post_other,
+    "Straddle": Hand.post_other,
+}
+# Writers disagree on whether a raise's amount, and even a call's, is the chips added or the whole
+# bet. Each entry lists the actions that give the whole; the pot shows which one a hand follows.
+_READINGS = ((), ("Raise",), ("Raise", "Call"))
+
+
+def read(hand: Hand, text: str) -> None:
+    """`text` starts at the key `"ohh"`."""
+    try:
+        ohh = json.JSONDecoder().raw_decode(text, max(0, text.find("{")))[0]
+    except json.JSONDecodeError as error:
+        if "\n" not in text[error.pos :].strip() and not text.rstrip().endswith("}"):
+            raise NotGraded(Reason.CUT_OFF, "its JSON does not end") from None
+        raise unreadable(f"it is not JSON: {error.msg}", error.pos) from None
+    except (RecursionError, ValueError):
+        raise unreadable("it is not JSON") from None
+    try:
+        hand.number = str(ohh.get("game_number", ""))
+        require_game(
+            tournament=bool(ohh.get("tournament") or ohh.get("tournament_info")),
+            holdem=ohh["game_type"] == "Holdem",
+            no_limit=ohh["bet_limit"]["bet_type"] == "NL",
+        )
+        _replay(hand, ohh, _reading_that_adds_up(ohh))
+    except KeyError as error:
+        raise unreadable(f"cannot find {error}") from None
+    except (AttributeError, OverflowError, TypeError, ValueError) as error:
+        raise unreadable(f"a value is not as expected: {error}") from None
+
+
+def _reading_that_adds_up(ohh: dict[str, Any]) -> tuple[str, ...]:
+    for whole_bets in _READINGS:
+        try:
+            _replay(Hand(), ohh, whole_bets)
+        except NotGraded:
+            continue
+        return whole_bets
+    return _READINGS[0]  # to fail again, with its reason
+
+
+def _replay(hand: Hand, ohh: dict[str, Any], whole_bets: tuple[str, ...]) -> None:
+    hand.small_blind = _chips(ohh["small_blind_amount"])
+    hand.big_blind = _chips(ohh["big_blind_amount"])
+    hand.button = int(ohh["dealer_seat"])
+    players, hero = {}, ohh.get("hero_player_id")
+    for seat in ohh["players"]:
+        player = Player(str(seat["name"]), int(seat["seat"]), _chips(seat["starting_stack"]))
+        player.bounty = _chips(seat.get("player_bounty"))
+        player.sitting_out = bool(seat.get("is_sitting_out"))
+        hand.sit(player)
+        players[seat["id"]] = player
+        _see_cards(hand, player, seat, seat["id"] == hero)
+    for street in ohh["rounds"]:
+        if street["street"] != "Preflop":
+            hand.end_street()
+        for action in street["actions"]:
+            player, kind = players[action["player_id"]], action["action"]
+            _see_cards(hand, player, action, action["player_id"] == hero)
+            if kind == "Fold":
+                hand.fold(player)
+            elif kind in _POSTS:
+                _POSTS[kind](hand, player, _chips(action["amount"]))
+            elif kind in whole_bets:
+                hand.raise_to(player, _chips(action["amount"]))
+            elif kind in ("Check", "Call", "Bet", "Raise"):
+                hand.put_in(player, _chips(action.get("amount")))
+    for pot in ohh["pots"]:
+        for win in pot["player_wins"]:
+            hand.win(players[win["player_id"]], _chips(win["win_amount"]))
+    hand.settle(sum(_chips(pot["amount"]) for pot in ohh["pots"]))
+
+
+def _see_cards(hand: Hand, player: Player, entry: dict[str, Any], is_hero: bool) -> None:
+    if cards := entry.get("cards"):
+        see = hand.deal if is_hero else hand.show
+        see(player, " ".join(cards))
+
+
+def _chips(value: Any) -> float:
+    chips = float(value or 0)
+    if not 0 <= chips < math.inf:
+        raise ValueError(f"{chips} chips")
+    return chips
+
+
+SITE = Site("Open Hand History", r'"ohh"\s*:', '"big_blind_amount"', read)

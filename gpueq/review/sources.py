@@ -1,0 +1,97 @@
+"""The files that paths stand for: themselves, a folder's files, and a zip's members."""
+
+import io
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from gpueq.errors import GpueqWarning, InputError
+from gpueq.saved_text import encoding_of
+
+_CHUNK = 1 << 18  # characters
+# What reading can raise. zipfile has RuntimeError for a password or a method that it lacks.
+READ_ERRORS = (OSError, EOFError, RuntimeError, InputError, zipfile.BadZipFile, zlib.error)
+
+
+class Source(NamedTuple):
+    name: str
+    open: Callable[[], IO[bytes]]
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces that end at the end of a line, or are a part of a very long one."""
+        with self.open() as file:
+            # The site chose the encoding, so a warning about it is no help.
+            with warnings.catch_warnings(action="ignore", category=GpueqWarning):
+                encoding = encoding_of(file, "it")
+            text = io.TextIOWrapper(file, encoding, errors="replace")
+            while chunk := text.read(_CHUNK) + text.readline(_CHUNK):
+                # Joined files have marks within, and partypoker ends a hand with a NUL.
+                yield chunk.replace("\ufeff", "").replace("\0", "")
+
+
+def check_paths(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        if not (path.is_dir() or path.is_file()):
+            raise InputError(f"{path} is a pipe or a device: save its hands to a file first")
+
+
+def sources(paths: Iterable[Path]) -> Iterator[Source]:
+    """In the order given, and by name within a folder. A source is good until the next."""
+    for path in paths:
+        for file in _files(path):
+            if file.suffix.lower() == ".zip":
+                yield from _members(file)
+            else:
+                yield Source(_name(file), partial(_open, file))
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    try:
+        entries = sorted(path.iterdir())
+    except OSError:
+        yield path  # Opening it will fail in turn, and be reported.
+        return
+    for entry in entries:
+        # A link to a folder above would never end.
+        is_loop = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
+        if not _is_hidden(entry.name) and not is_loop and (entry.is_dir() or entry.is_file()):
+            yield from _files(entry)
+
+
+def _members(path: Path) -> Iterator[Source]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except READ_ERRORS as error:
+        yield Source(_name(path), partial(_fail, error))
+        return
+    with archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if not member.is_dir() and not _is_hidden(member.filename.rpartition("/")[2]):
+                yield Source(f"{_name(path)}/{member.filename}", partial(archive.open, member))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _fail(error: Exception) -> IO[bytes]:
+    raise error
+
+
+def _is_hidden(name: str) -> bool:
+    """Such as `.DS_Store`, and the `._` twin of every file in a zip from a Mac."""
+    return name.startswith(".")
+
+
+def _name(path: Path) -> str:
+    """As text that Parquet can hold, even if the name's bytes are not UTF-8."""
+    return str(path).encode(errors="replace").decode()
