@@ -53,7 +53,7 @@ def chart_grid(chart: Chart, style: str) -> Grid:
     title = f"{chart.decision}, {chart.stack:,g} bb"
     notes = captions.chart_notes(chart)
     if chart.solved.solver != "exact":
-        notes.append(f"{captions.reach_text(chart)}. {captions.decision_evidence(chart)}.")
+        notes.append(f"{captions.decision_evidence(chart)}.")
     caption = [range_text(chart.shown, style), *notes]
     if chart.solved.missed_tolerance:
         caption.append("Not converged.")
@@ -122,7 +122,7 @@ def draw_cell(
     font = Font(round(size, 1), cell.ink, bold=cell.background != _FOLDED)
     canvas.text(middle, y + (0.29 if cell.note else 0.5) * height, name, font, lean=0.5)
     if cell.note:
-        note = Font(round(min(0.94 * size, 1.45 * across / len(cell.note)), 1), cell.ink)
+        note = Font(round(min(0.94 * size, 1.35 * across / len(cell.note)), 1), cell.ink)
         canvas.text(middle, y + 0.69 * height, cell.note, note, lean=0.5)
 
 
