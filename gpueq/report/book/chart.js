@@ -11,6 +11,7 @@ const chartGrid = new Grid("grid", "key", chooseHand, (hand) => {
 function chooseHand(hand) {
   pointedAt = null;
   move(() => (place.hand = hand), false);
+  byId("grid").style.setProperty("--card-height", `${byId("hand-card").offsetHeight}px`);
 }
 
 /** Empty where the spot lacks the decision. */
