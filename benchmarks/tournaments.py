@@ -41,13 +41,20 @@ def icm_rows() -> Iterator[list[str]]:
 
 def spot_rows() -> Iterator[list[str]]:
     gpueq.solve(TABLE[:3], payouts=[2, 1], threads=1)  # Compile first.
-    for left, paid_of in ((1000, 1000), (1000, 6500), (10_000, 10_000)):
+    for left, paid_of, times in (
+        (1000, 1000, 1),
+        (1000, 6500, 1),
+        (1000, 1000, 3),
+        (10_000, 10_000, 0.2),
+    ):
         field = {"payouts": ladder(paid_of), "players_left": left, "average_stack": 20}
-        knockout = {"bounties": BOUNTIES, "bounty_cash": 0.5}
+        knockout = {"bounties": times * np.array(BOUNTIES), "bounty_cash": 0.5}
         solve = partial(gpueq.solve, TABLE, bb_ante=1, threads=1, **field, **knockout)
         pack, taken = cpu_seconds(solve)
-        worst = max(pack.summary["exploitability"].to_pylist()) / spots_of(pack)[1].big_blind_worth
-        yield [f"{left:,}", f"{len(field['payouts']):,}", f"{1000 * worst:.2f} mbb", taken]
+        spot = spots_of(pack)[1]
+        worst = 1000 * max(pack.summary["exploitability"].to_pylist()) / spot.big_blind_worth
+        pools = f"{spot.all_bounties / sum(spot.payouts):.1f}"
+        yield [f"{left:,}", f"{len(spot.payouts):,}", pools, f"{worst:.2f} mbb", taken]
 
 
 def report() -> list[str]:
@@ -58,6 +65,8 @@ def report() -> list[str]:
             "for the prizes n, n - 1, ..., 1: with every stack given, and with nine and a field.",
             table(["Players", "Error", "With a field", "All paid", "15% paid"], icm_rows()),
             f"`solve` for the stacks {TABLE} with a big-blind ante and an average of 20 bb, and "
-            f"progressive bounties {BOUNTIES}, certified on real deals.",
-            table(["Players left", "Paid", "Most that a seat can gain", "Time"], spot_rows()),
+            f"progressive bounties in the proportions {BOUNTIES}, certified on real deals.",
+            table(
+                ["Players left", "Paid", "Bounties over prizes", "Can gain", "Time"], spot_rows()
+            ),
         ]
