@@ -28,7 +28,7 @@ def all_in_of(hand: Hand, table: Table, hero: Player) -> AllIn | None:
     rivals = [player for player in table.order if not player.folded and player is not hero]
     cards = [card for player in (hero, *rivals) for card in player.cards]
     with_chips = sum(not player.is_all_in for player in (hero, *rivals))
-    if hero.folded or not rivals or with_chips > 1 or hand.has_later_betting:
+    if hero.folded or not hero.paid or not rivals or with_chips > 1 or hand.has_later_betting:
         return None
     if len(set(cards)) != 2 * (1 + len(rivals)):
         return None

@@ -13,6 +13,11 @@ CRUMB = 0.005
 _ROUNDING = 1e-6
 
 
+def storable(text: str) -> str:
+    """Without halves of characters, which JSON and file names can hold and Parquet cannot."""
+    return text.encode(errors="replace").decode()
+
+
 @dataclass(slots=True, eq=False)
 class Player:
     """Amounts are in chips."""
@@ -48,6 +53,9 @@ class Hand:
 
     def __init__(self) -> None:
         self.number = ""
+        self.start_over()
+
+    def start_over(self) -> None:
         self.small_blind = self.big_blind = 0.0  # the level's, whatever was posted
         self.button: int | None = None
         self.players: dict[str, Player] = {}

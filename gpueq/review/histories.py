@@ -115,7 +115,8 @@ def _records(source: Source) -> Iterator[Record]:
 
 
 def _tidy(chunk: str) -> str:
-    """Without the indents that mail and forums add."""
+    """Without the indents and no-break spaces that mail and forums add."""
+    chunk = chunk.replace("\xa0", " ")
     return re.sub(r"\n[ \t]+", "\n", "\n" + chunk)[1:] if _UNTIDY.search(chunk) else chunk
 
 

@@ -10,11 +10,20 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from gpueq.errors import GpueqWarning, InputError
+from gpueq.review.hand import storable
 from gpueq.saved_text import encoding_of
 
 _CHUNK = 1 << 18  # characters
 # What reading can raise. zipfile has RuntimeError for a password or a method that it lacks.
-READ_ERRORS = (OSError, EOFError, RuntimeError, InputError, zipfile.BadZipFile, zlib.error)
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    UnicodeError,
+    InputError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 class Source(NamedTuple):
@@ -93,5 +102,4 @@ def _is_hidden(name: str) -> bool:
 
 
 def _name(path: Path) -> str:
-    """As text that Parquet can hold, even if the name's bytes are not UTF-8."""
-    return str(path).encode(errors="replace").decode()
+    return storable(str(path))

@@ -154,6 +154,11 @@ def test_another_hero_is_graded_where_the_cards_are_shown():
     assert (called["hand"], called["mistake"], unseen["skipped"]) == ("72o", True, "no hero")
 
 
+def test_half_a_character_in_a_name_does_not_stop_the_run():
+    played = Played([1400, 1500], [FOLD], 0, names=["a\ud800", "b"])
+    assert rows(played, write=writers.open_hand_history)[0]["hero"] == "a?"
+
+
 def test_the_files_are_written_once_and_replaced_only_when_asked(cli):
     command = "review", saved(SHOVES_TRASH, LIMPS), "-o", "out/a.parquet", "--html", "a.html"
     assert "Wrote out/a.parquet and a.html." in cli(*command).out

@@ -209,6 +209,11 @@ def test_other_games(site, old, new, reason):
         ("PokerStars", "*** HOLE CARDS ***", '*** HOLE CARDS ***\nAda said, "Bo Peep: calls 9"'),
         ("PokerStars", "Seat 3:", "Seat 1: Zed (9 in chips) out of hand (moved)\nSeat 3:"),
         ("PokerStars", "Hold'em No Limit", "Mixed Hold'em (Hold'em No Limit)"),
+        ("PokerStars", "Hold'em", "Hold\u2019em"),
+        ("PokerStars", " - ", " \u2013 "),
+        ("PokerStars", " ", "\xa0"),
+        ("Open Hand History", '"Holdem"', '" hold\'em"'),
+        ("Open Hand History", "Post SB", "PostSB"),
         ("PokerStars", "Hand #", "Zoom Game #"),
         ("PokerStars", "\n", "  \n\t"),
         ("GGPoker", "(50/100(10))", " (60/120)"),  # a title that is a level ahead

@@ -2,22 +2,24 @@
 
 import json
 import math
+import unicodedata
+from functools import lru_cache
 from typing import Any
 
-from gpueq.review.hand import Hand, Player
+from gpueq.review.hand import Hand, Player, storable
 from gpueq.review.reasons import NotGraded, Reason, require_game, unreadable
 from gpueq.review.sites.site import Move, Site
 
 _POSTS: dict[str, Move] = {
-    "Post Ante": Hand.post_ante,
-    "Post SB": Hand.post_small_blind,
-    "Post BB": Hand.post_big_blind,
-    "Post Extra Blind": Hand.post_other,
-    "Straddle": Hand.post_other,
+    "postante": Hand.post_ante,
+    "postsb": Hand.post_small_blind,
+    "postbb": Hand.post_big_blind,
+    "postextrablind": Hand.post_other,
+    "straddle": Hand.post_other,
 }
 # Writers disagree on whether a raise's amount, and even a call's, is the chips added or the whole
 # bet. Each entry lists the actions that give the whole; the pot shows which one a hand follows.
-_READINGS = ((), ("Raise",), ("Raise", "Call"))
+_READINGS = ((), ("raise",), ("raise", "call"))
 
 
 def read(hand: Hand, text: str) -> None:
@@ -31,27 +33,28 @@ def read(hand: Hand, text: str) -> None:
     except (RecursionError, ValueError):
         raise unreadable("it is not JSON") from None
     try:
-        hand.number = str(ohh.get("game_number", ""))
+        hand.number = storable(str(ohh.get("game_number") or ""))
         require_game(
             tournament=bool(ohh.get("tournament") or ohh.get("tournament_info")),
-            holdem=ohh["game_type"] == "Holdem",
-            no_limit=ohh["bet_limit"]["bet_type"] == "NL",
+            holdem=_word(ohh["game_type"]) == "holdem",
+            no_limit=_word(ohh["bet_limit"]["bet_type"]) == "nl",
         )
-        _replay(hand, ohh, _reading_that_adds_up(ohh))
+        _replay_so_that_it_adds_up(hand, ohh)
     except KeyError as error:
         raise unreadable(f"cannot find {error}") from None
     except (AttributeError, OverflowError, TypeError, ValueError) as error:
         raise unreadable(f"a value is not as expected: {error}") from None
 
 
-def _reading_that_adds_up(ohh: dict[str, Any]) -> tuple[str, ...]:
+def _replay_so_that_it_adds_up(hand: Hand, ohh: dict[str, Any]) -> None:
+    failures = []
     for whole_bets in _READINGS:
+        hand.start_over()
         try:
-            _replay(Hand(), ohh, whole_bets)
-        except NotGraded:
-            continue
-        return whole_bets
-    return _READINGS[0]  # to fail again, with its reason
+            return _replay(hand, ohh, whole_bets)
+        except NotGraded as failure:
+            failures.append(failure)
+    raise failures[0]
 
 
 def _replay(hand: Hand, ohh: dict[str, Any], whole_bets: tuple[str, ...]) -> None:
@@ -60,25 +63,26 @@ def _replay(hand: Hand, ohh: dict[str, Any], whole_bets: tuple[str, ...]) -> Non
     hand.button = int(ohh["dealer_seat"])
     players, hero = {}, ohh.get("hero_player_id")
     for seat in ohh["players"]:
-        player = Player(str(seat["name"]), int(seat["seat"]), _chips(seat["starting_stack"]))
+        name = storable(str(seat["name"]))
+        player = Player(name, int(seat["seat"]), _chips(seat["starting_stack"]))
         player.bounty = _chips(seat.get("player_bounty"))
         player.sitting_out = bool(seat.get("is_sitting_out"))
         hand.sit(player)
         players[seat["id"]] = player
         _see_cards(hand, player, seat, seat["id"] == hero)
     for street in ohh["rounds"]:
-        if street["street"] != "Preflop":
+        if _word(street["street"]) != "preflop":
             hand.end_street()
         for action in street["actions"]:
-            player, kind = players[action["player_id"]], action["action"]
+            player, kind = players[action["player_id"]], _word(action["action"])
             _see_cards(hand, player, action, action["player_id"] == hero)
-            if kind == "Fold":
+            if kind == "fold":
                 hand.fold(player)
             elif kind in _POSTS:
                 _POSTS[kind](hand, player, _chips(action["amount"]))
             elif kind in whole_bets:
                 hand.raise_to(player, _chips(action["amount"]))
-            elif kind in ("Check", "Call", "Bet", "Raise"):
+            elif kind in ("check", "call", "bet", "raise"):
                 hand.put_in(player, _chips(action.get("amount")))
     for pot in ohh["pots"]:
         for win in pot["player_wins"]:
@@ -90,6 +94,12 @@ def _see_cards(hand: Hand, player: Player, entry: dict[str, Any], is_hero: bool)
     if cards := entry.get("cards"):
         see = hand.deal if is_hero else hand.show
         see(player, " ".join(cards))
+
+
+@lru_cache(maxsize=64)
+def _word(name: str) -> str:
+    """One of the specification's names, however it is spaced: `Post SB` is `postsb`."""
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKC", name))).lower()
 
 
 def _chips(value: Any) -> float:

@@ -8,7 +8,9 @@ from gpueq.review.sites.site import Dialect, Site, add_winnings, amount, find, f
 
 _NUMBER = re.compile(r"#(\w+):")
 # The game stands just before the level. A tournament's name may mention any other.
-_HOLDEM = re.compile(r"(?<!6\+ )hold'em (no limit|pot limit|limit)[^ ]* +(?:[-(]|pre-flop)", re.I)
+_HOLDEM = re.compile(
+    r"(?<!6\+ )hold.?em (no limit|pot limit|limit)[^ ]* +(?:[-(\u2013\u2014]|pre-flop)", re.I
+)
 _BLINDS = re.compile(r"\(([^()/\n]*\d[^()/\n]*)/([^()/\n]*\d[^()/\n]*)[(/)]")
 _COLLECTED = re.compile(r"\n(.+) collected (.+) from ")
 _TOTAL = re.compile(r"\nTotal pot ([^|M\n]+)")

@@ -11,7 +11,7 @@ from gpueq.review.reasons import NotGraded, Reason, unreadable
 Move = Callable[[Hand, Player, float], None]
 
 # Digits, with any mark between thousands: a comma, point, apostrophe or some kind of space.
-_AMOUNT = re.compile(r"(\d+(?:[,.' \xa0\u202f\u2019\ufffd]\d{3}(?!\d))*)(?:[.,](\d\d?)(?!\d))?")
+_AMOUNT = re.compile(r"(\d+(?:[,.' \u202f\u2019\ufffd]\d{3}(?!\d))*)(?:[.,](\d\d?)(?!\d))?")
 _PLAIN_AMOUNT = re.compile(r"\d{1,6}(?:,\d{3}){0,3}")  # most of them, for a quicker way
 _MOST_DIGITS = 15  # what a float holds exactly
 _CARDS = re.compile(r"\[([^\]]*)\]")

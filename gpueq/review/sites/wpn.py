@@ -67,7 +67,7 @@ def read(hand: Hand, text: str) -> None:
 def read_old(hand: Hand, text: str) -> None:
     hand.number, small_blind, big_blind, table = find(_OLD_TITLE, text, "the game").groups()
     # This layout names neither the limit nor the kind of table, but only cash tables pay rake.
-    require_game(tournament=". Rake" not in text, holdem="(Hold'em)" in table, no_limit=True)
+    require_game(tournament=". Rake" not in text, holdem="(Hold" in table, no_limit=True)
     hand.small_blind, hand.big_blind = amount(small_blind), amount(big_blind)
     text = text.replace(" posts ante (", " ante (")  # It has both wordings.
     summary = find_ending(text, "\n------ Summary")
