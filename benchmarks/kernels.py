@@ -14,6 +14,8 @@ KERNELS = {
     "playout": (192, "atomics in L2"),
     "top_up": (192, "integer issue"),
     "regrets": (128, "the launch itself"),
+    "ledger": (128, "the launch itself"),
+    "model": (384, "reads of the running sums in L2"),
 }
 # One multiprocessor of sm_90.
 REGISTERS, SHARED_BYTES, WARPS, BLOCKS = 65_536, 228 * 1024, 64, 32
