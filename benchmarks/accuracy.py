@@ -16,6 +16,8 @@ from gpueq.pushfold.solvers.solution import Solution
 from tests.pushfold.real_evs import drawn_edges
 
 DEALS = 12_000_000
+# In big blinds. They crowd where several all-ins are common, and the model errs most.
+DEPTHS = (2, 3, 4, 5, 7, 9, 11, 14, 17, 20)
 ANTES = {"ante 0.125": {"ante": 0.125}, "big-blind ante 1": {"bb_ante": 1}, "no ante": {}}
 PRIZES = ((50, 30, 20), (65, 35), (40, 25, 15, 12, 8), (30, 30, 30))
 # A decision that fewer plain deals come to is left out, but for a few that get deals of their own.
@@ -44,7 +46,7 @@ def random_spots() -> list[Spot]:
 def families() -> Iterator[tuple[str, list[Spot]]]:
     for players in (9, 6, 3):
         for name, antes in ANTES.items():
-            spots = [Spot((depth,) * players, **antes) for depth in range(2, 21)]
+            spots = [Spot((depth,) * players, **antes) for depth in DEPTHS]
             yield f"{players} players, 2 to 20 bb, {name}", spots
         if players == 9:
             yield "15 random spots, chip EV", random_spots()[::2]
@@ -97,6 +99,7 @@ def report() -> list[str]:
     ]
     return [
         f"Each of the model's charts is measured as `gpueq audit --deals {DEALS} --seed 2` does. "
+        f"Equal stacks are of {', '.join(map(str, DEPTHS))} bb. "
         "The figure is the most that any seat could gain, noise included. A contradiction is a "
         "cell whose edge is beyond its margin, and which does not always take the better action. "
         "The last three columns are the share of cells whose margin covers the real edge.",

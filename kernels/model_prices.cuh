@@ -173,9 +173,8 @@ STEP void set_margin(const Spot& spot, int number) {
     }
     chance = fmaxf(chance, TINY);
     Node& node = spot.node(number);
-    const float rate = 0.0003f - 0.00085f * log10f(node.rarity) + 0.0095f * spot.fold_varies;
-    const float bunching =
-        sqrtf(swing / chance * (spot.seats - 2)) * (0.0034f + 0.0008f * spot.fold_varies);
+    const float rate = 0.0008f - 0.0007f * log10f(node.rarity) + 0.01f * spot.fold_varies;
+    const float bunching = 0.004f * sqrtf(swing / chance * (spot.seats - 2));
     node.margin = 0.0002f + bunching + multiway / chance * rate;
 }
 

@@ -53,9 +53,9 @@ def margin_of(seats: Any, fold_varies: Any, rarity: Any, swing: Any, multiway_sw
     The *swing* is the mean difference between winning and losing the showdown after going all in.
     The rates are fitted to real deals, and `python -m benchmarks accuracy` checks them on others.
     """
-    bunching = np.sqrt(swing * (seats - 2)) * (0.0034 + 0.0008 * fold_varies)
+    bunching = 0.004 * np.sqrt(swing * (seats - 2))
     # Tight ranges share cards, and with prizes a pot split among three or more is no half win.
-    crowding = multiway_swing * (0.0003 - 0.00085 * np.log10(rarity) + 0.0095 * fold_varies)
+    crowding = multiway_swing * (0.0008 - 0.0007 * np.log10(rarity) + 0.01 * fold_varies)
     return 0.0002 + bunching + crowding
 
 
