@@ -23,6 +23,7 @@ from . import (
     review,
     shove,
     tables,
+    tournament,
 )
 from .printing import SPELLED_OUT, outliving_its_reader, tell
 from .words import mended, name_values
@@ -30,6 +31,7 @@ from .words import mended, name_values
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for module in (
     charts,
+    tournament,
     advise,
     review,
     audit,

@@ -17,10 +17,12 @@ from gpueq.errors import GpueqError, GpueqWarning, InputError
 from gpueq.pushfold.audit.audit import Audit, audit
 from gpueq.pushfold.packs.charts import charts, solve
 from gpueq.pushfold.packs.pack import Pack, read_pack
+from gpueq.pushfold.packs.tournament import Tournament, tournament
 from gpueq.report.export import export
 from gpueq.report.notebook import display_in_notebooks as _display_in_notebooks
 from gpueq.report.print.bubble_plot import plot_bubble_factors
 from gpueq.report.print.odds_plot import plot_odds
+from gpueq.report.print.tournament_plot import plot_tournament
 from gpueq.report.review.command import review
 from gpueq.report.terminal.show import show
 from gpueq.review.result import Review
@@ -56,6 +58,7 @@ __all__ = [
     "RangeDescription",
     "Review",
     "Shove",
+    "Tournament",
     "__version__",
     "advise",
     "audit",
@@ -74,6 +77,7 @@ __all__ = [
     "outs_chances",
     "plot_bubble_factors",
     "plot_odds",
+    "plot_tournament",
     "read_pack",
     "read_table",
     "review",
@@ -82,6 +86,7 @@ __all__ = [
     "show",
     "solve",
     "table",
+    "tournament",
 ]
 
 _display_in_notebooks()

@@ -129,6 +129,8 @@ class Backend(PushFoldKernels):
 
     def __init__(self) -> None:
         self.stop = threading.Event()
+        # In the cost model's seconds, the spots solved for the shard at hand, which may be long.
+        self.worked = 0.0
 
     def check_stop(self) -> None:
         """Called between chunks of work, which last a fraction of a second."""

@@ -16,7 +16,10 @@ class CpuPushFold(ChunkedBackend):
     def model(self, job: ModelSpots) -> Modelled:
         kernel = cpu_kernel(self.name, "model")
         cost = model_cost(job.seats)
-        parts = self._spread(lambda a, b: kernel(job, a, b, self.check_stop), job.spots, cost)
+        parts = []
+        for part in self._spread(lambda a, b: kernel(job, a, b, self.check_stop), job.spots, cost):
+            parts.append(part)
+            self.worked += cost * len(part.frequency)
         return Modelled(*map(np.concatenate, zip(*parts, strict=True)))
 
     def ledger(self, game: Game, strategy: Ints, key: int) -> Ledger:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from gpueq.pushfold.game.rules import rules_of
-from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.game.spot import TO_THE_END, Spot
 from gpueq.pushfold.game.standings import Standings, stakes_in_brief
 from gpueq.pushfold.packs.rows import FIRST_RULES, LATER_RULES
 from gpueq.text import counted
 
 # A caption has room for so many runs of equal prizes. A pack's summary has them all.
 _MOST_RUNS = 12
+GIVEN_THE_FUTURE = "Exploitability covers this hand, given the later hands' values."
 
 
 def rules_stated(spots: Iterable[Spot]) -> list[str]:
@@ -21,7 +22,12 @@ def rules_stated(spots: Iterable[Spot]) -> list[str]:
 
 def stakes_phrases(spot: Spot) -> list[str]:
     """For a title, such as `payouts 50/30/20` and `rake 5%`. Plain chip EV has none."""
-    return stakes_in_brief(spot) + ([spot.rake_text] if spot.rake else [])
+    phrases = stakes_in_brief(spot)
+    if spot.rake:
+        phrases.append(spot.rake_text)
+    if spot.future_hands:
+        phrases.append(spot.future_text)
+    return phrases
 
 
 def stakes_sentences(spot: Spot) -> list[str]:
@@ -31,7 +37,21 @@ def stakes_sentences(spot: Spot) -> list[str]:
     sentences += bounty_sentences(spot, "" if spot.payouts else " bb")
     if spot.rake:
         sentences.append(f"A pot that is shown down pays {spot.rake_text}, on its called part.")
-    return sentences
+    return sentences + future_sentences(spot)
+
+
+def future_sentences(spot: Spot) -> list[str]:
+    """One on the hands that a spot looks ahead to, if it does."""
+    if not spot.future_hands:
+        return []
+    if spot.future_hands == TO_THE_END:
+        ahead = "to the end of the tournament, at these blinds"
+    elif spot.next_blinds:
+        blinds = ", then ".join(f"{multiple:g}" for multiple in spot.next_blinds)
+        ahead = f"{counted(spot.future_hands, 'hand')}, at {blinds} times these blinds"
+    else:
+        ahead = counted(spot.future_hands, "hand")
+    return [f"Looks ahead {ahead}. {GIVEN_THE_FUTURE}"]
 
 
 def payout_sentences(standings: Standings) -> list[str]:

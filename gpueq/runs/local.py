@@ -51,6 +51,10 @@ class LocalExecutor(Executor):
     def slots(self) -> int:
         return len(self._backends)
 
+    @property
+    def worked(self) -> float:
+        return sum(backend.worked for backend in self._backends)
+
     def submit(self, work: Callable[[Backend], Result]) -> Future[tuple[Result, str]]:
         return self._pool.submit(self._run, work)
 
@@ -71,6 +75,7 @@ class LocalExecutor(Executor):
                 if not self._go_on_without(self._gpu_of[backend], error):
                     raise
             finally:
+                backend.worked = 0.0
                 self._idle.put(backend)
 
     def _go_on_without(self, gpu: int, error: GpuError) -> bool:

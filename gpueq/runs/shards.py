@@ -57,6 +57,7 @@ def run_shards(
         waiting = chain(first, waiting)
         running: dict[Future[tuple[Result, str]], Shard[Result]] = {}
         backends: set[str] = set()
+        finished = shown = 0.0
         with closing(executor):
             while True:
                 for shard in islice(waiting, max(0, LOOK_AHEAD * executor.slots - len(running))):
@@ -69,4 +70,7 @@ def run_shards(
                     shard, (result, backend) = running.pop(future), future.result()
                     save(shard.key, result)
                     backends.add(backend)
-                    display.advance(shard.cost)
+                    finished += shard.cost
+                if (more := finished + executor.worked - shown) > 0:
+                    display.advance(more)
+                    shown += more

@@ -59,6 +59,11 @@ class Executor(ABC):
     def slots(self) -> int:
         """How many shards can run at once."""
 
+    @property
+    def worked(self) -> float:
+        """What is known to be done of the shards that are still running, in their cost's unit."""
+        return 0.0
+
     @abstractmethod
     def submit(self, work: Callable[[Backend], Result]) -> Future[tuple[Result, str]]:
         """Start the work. Its result comes with the name of the backend that did it."""

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from statistics import fmean, stdev
 
 from tests import oracle
@@ -56,3 +57,49 @@ def simulate(pack, hands, seed, watched=()):
                 results[cell, action].append(play(*deal, {cell: action})[0][names.index(cell[0])])
     means = {key: (fmean(each), stdev(each) / len(each) ** 0.5) for key, each in results.items()}
     return means, reached
+
+
+def simulate_tournaments(pack, stacks, step, tournaments, seed):
+    """(mean, standard error) of each seat's prize, over tournaments that are dealt to the end.
+
+    `stacks` and `step` are in big blinds. A split pot's odd part of a step goes by lot.
+    """
+    states, charts = defaultdict(list), defaultdict(dict)
+    for row in pack.summary.to_pylist():
+        states[row["spot"]].append(row)
+    for row in pack.strategy.select(["spot", "seat", "facing", "hand", "frequency"]).to_pylist():
+        charts[row["spot"]][row["seat"], row["facing"], row["hand"]] = row["frequency"]
+    by_steps = {
+        tuple(round(s["stack_bb"] / step) for s in seats): seats for seats in states.values()
+    }
+    rng, won = random.Random(seed), [[] for _ in stacks]
+
+    def play(steps):
+        seats, cards = by_steps[tuple(steps)], rng.sample(oracle.DECK, 5 + 2 * len(steps))
+        holes = [cards[5 + 2 * seat : 7 + 2 * seat] for seat in range(len(steps))]
+        names, chart = [seat["seat"] for seat in seats], charts[seats[0]["spot"]]
+
+        def shoves(seat, facing):
+            cell = names[seat], ",".join(names[other] for other in facing)
+            return rng.random() < chart[*cell, oracle.hand_class(*holes[seat])]
+
+        posts = {name: seats[0][f"{name}_bb"] for name in ("ante", "bb_ante", "small_blind")}
+        finals = [oracle.best_hand(hole + cards[:5]) for hole in holes]
+        after = oracle.play_hand([count * step for count in steps], shoves, finals, **posts)
+        lot = rng.uniform(1e-6, 1 - 1e-6)
+        marks = [int(sum(after[:seat]) / step + lot) for seat in range(len(after) + 1)]
+        return [end - start for start, end in pairwise(marks)]
+
+    for _ in range(tournaments):
+        table = [(player, round(stack / step)) for player, stack in enumerate(stacks)]
+        prizes = [*states[1][0]["payouts"], 0, 0]
+        while len(table) > 1:
+            players, before = zip(*table, strict=True)
+            after = play(before)
+            paid = oracle.prize_equities(after, prizes[: len(table)], before)
+            for player, steps, prize in zip(players, after, paid, strict=True):
+                if steps == 0 or steps == sum(after):
+                    won[player].append(prize)
+            first, *rest = [each for each in zip(players, after, strict=True) if each[1]]
+            table = [*rest, first]
+    return [(fmean(each), stdev(each) / len(each) ** 0.5) for each in won]

@@ -18,7 +18,7 @@ SUMMARY = (
     "spot name players seat behind stack_bb ante_bb bb_ante_bb small_blind_bb ante_first payouts "
     "max_all_ins ev ev_margin exploitability exploitability_low method backend deals converged "
     "field players_left average_stack bounty_cash field_bounties bounties rake rake_cap "
-    "gain gain_margin solver"
+    "future_hands next_blinds gain gain_margin solver unforeseen"
 )
 STRATEGY = (
     "spot players seat behind stack_bb ante_bb bb_ante_bb facing hand combos frequency ev_all_in "
@@ -44,7 +44,7 @@ def test_every_combination_goes_into_one_pack(cli):
     ran = cli("charts", "--players", "2,3", "--stacks", "8,16", "--bb-ante", "0,1", *QUICK)
     assert ran.code == 0
     assert all(
-        word in ran.out for word in ("exact", "sampled", "gpueq show charts", "Deeper than 15")
+        word in ran.out for word in ("exact", "model", "gpueq show charts", "Deeper than 15")
     )
     assert "8 spots" in ran.err
     pack = gpueq.read_pack("charts")

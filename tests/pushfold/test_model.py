@@ -98,8 +98,8 @@ def test_prizes_already_won_do_not_loosen_the_tolerance():
 def spoiled(monkeypatch):
     """The model's chart, but the first seat shoves a tenth of the hands that it should fold."""
 
-    def solve(spots, backend):
-        solutions = solve_on_model(spots, backend)
+    def solve(*arguments):
+        solutions = solve_on_model(*arguments)
         for solution in solutions:
             solution.frequency[0] = solution.frequency[0].clip(min=0.1)
         return solutions

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gpueq.backends.costs import model_cost
 from gpueq.backends.cuda.device import DeviceArray
 from gpueq.backends.cuda.launching import LaunchingBackend, i32
 from gpueq.backends.model import MENDS, STAGES, Modelled, ModelSpots
@@ -58,5 +59,6 @@ class CudaModel(LaunchingBackend):
             if gpu.download(done).all():
                 break
             first, rounds = stage + 1, 0
+        self.worked += spots * model_cost(job.seats)
         frequency, ev_all_in, ev_fold, likelihood = gpu.download(cells)
         return Modelled(frequency, ev_all_in, ev_fold, likelihood, gpu.download(margins))

@@ -23,14 +23,17 @@ from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.request import read_rules, takes_rules
 from gpueq.pushfold.game.rules import Rules
 from gpueq.pushfold.game.spot import Spot, spots_called
-from gpueq.pushfold.packs.pack import Pack, by_node, read_pack, spots_of
+from gpueq.pushfold.packs.pack import Pack, by_node, read_pack
+from gpueq.pushfold.packs.tournament import spots_to_audit
 from gpueq.pushfold.solvers.choice import (
     is_exact,
     measure_chart,
     measuring_cost,
     solve_spots,
     solving_cost,
+    with_future,
 )
+from gpueq.pushfold.solvers.future import looking_cost
 from gpueq.pushfold.solvers.options import SolverOptions
 from gpueq.pushfold.solvers.sampler import FIRST_DEALS
 from gpueq.pushfold.solvers.solution import Solution
@@ -84,6 +87,7 @@ class SpotAudit:
     solved_decisions: int  # those that a chart left out
     seats: tuple[SeatAudit, ...]
     mistakes: tuple[Mistake, ...]  # the costliest that lie outside their margins
+    future_hands: int | None = None  # The figures cover this hand, given the later hands' values.
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,7 @@ def audit(
         if setting != Setting():
             raise InputError("a pack knows its spots: leave out the stacks, antes and other rules")
         pack = chart if isinstance(chart, Pack) else read_pack(chart)
-        numbered = spots_of(pack)
+        numbered = spots_to_audit(pack)
         solved_on = dict(
             zip(*pack.summary.select(["spot", "deals"]).to_pydict().values(), strict=True)
         )
@@ -181,14 +185,16 @@ class _Job(NamedTuple):
     def cost(self) -> float:
         solves = 1 + len({lock.seat for lock in self.spot.locks} or self.spot.seats)
         measuring = measuring_cost(self.spot, self.deals)
+        once = measuring + looking_cost(self.spot)
         if not self.losses:
-            return measuring
-        return measuring + solves * (measuring + solving_cost(self.spot, SOLVING))
+            return once
+        return once + solves * (measuring + solving_cost(self.spot, SOLVING))
 
 
 def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:
     """`strategy` is a pack's. Without one, the chart is the spot's locks."""
     number, spot, pure, _, deals, seed = job
+    spot = with_future(spot, backend)
     decisions = Decisions.of(spot)
     charted = decisions.decides & ~decisions.free if strategy is None else decisions.decides
     left_out = int((decisions.decides & ~charted).sum())
@@ -212,7 +218,9 @@ def _audit(job: _Job, strategy: Floats | None, backend: Backend) -> SpotAudit:
         for n, (ev, margin, most, least, cost) in enumerate(figures.tolist())
     ]
     about = number, spot.name, str(spot), spot.big_blind_worth, solution.method, backend.name
-    return SpotAudit(*about, solution.spot_deals, left_out, tuple(seats), _mistakes(solution))
+    return SpotAudit(
+        *about, solution.spot_deals, left_out, tuple(seats), _mistakes(solution), spot.future_hands
+    )
 
 
 def _mistakes(solution: Solution) -> tuple[Mistake, ...]:

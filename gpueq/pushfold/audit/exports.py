@@ -147,10 +147,11 @@ def _stacks(rows: list[Row], setting: Setting) -> tuple[float, ...]:
 def _check_rules(row: Row, spot: Spot, seat: str) -> None:
     """The export has the stakes only in words, and the small blind only in what a fold costs."""
     mend = "give the rules that it was solved with, such as --payouts, or audit its json export"
-    if (stakes := row.text("stakes")) and not (spot.fold_varies or spot.rake):
+    fold_varies = spot.fold_varies or spot.future_hands
+    if (stakes := row.text("stakes")) and not (fold_varies or spot.rake):
         raise InputError(f"the chart is for {stakes[:60]!r}: {mend}")
     own, (posted, live, dead) = parse_seat(seat, spot.players), spot.posts
-    if (ev_fold := row.number("ev_fold")) is None or spot.fold_varies or live.min() <= posted.max():
+    if (ev_fold := row.number("ev_fold")) is None or fold_varies or live.min() <= posted.max():
         return
     cost = posted[own] + (dead if own == spot.players - 1 else 0)
     if abs(ev_fold + cost) > 1e-4:

@@ -7,7 +7,7 @@ import numpy as np
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.pushfold import BEATS, FOLDS, LARGEST_PAYOFF, TIES, Game
 from gpueq.pushfold.game.spot import DUST, Spot
-from gpueq.pushfold.game.worth import ending_worth, starting_worth
+from gpueq.pushfold.game.worth import collect_bounties, ending_worth, starting_worth
 
 _AT_ONCE = 1 << 13  # outcomes; their knockouts then take a few megabytes
 
@@ -88,6 +88,18 @@ def final_stacks(spot: Spot, outcomes: Ints) -> Floats:
     return settle(spot, outcomes).stacks
 
 
+def end_states(spot: Spot, outcomes: Ints) -> tuple[Floats, Floats]:
+    """[outcomes, seats] twice: the stacks, and the bounty on each head."""
+    hands = settle(spot, outcomes)
+    return hands.stacks, _heads(spot, hands)
+
+
+def _heads(spot: Spot, hands: Settlement) -> Floats:
+    if not spot.bounties:
+        return np.zeros(hands.stacks.shape)
+    return collect_bounties(spot, hands.knockouts())[0]
+
+
 def results(spot: Spot, outcomes: Ints) -> Floats:
     """[outcomes, seats]: each seat's net result, in big blinds or in the payouts' unit."""
     worth = np.empty((len(outcomes), spot.players), order="F")  # as `settle` lays its stacks out
@@ -95,6 +107,8 @@ def results(spot: Spot, outcomes: Ints) -> Floats:
         hands = settle(spot, outcomes[first : first + _AT_ONCE])
         knockouts = hands.knockouts() if spot.bounties else None
         worth[first : first + _AT_ONCE] = ending_worth(spot, hands.stacks, knockouts)
+        if spot.ahead:
+            worth[first : first + _AT_ONCE] += spot.ahead(hands.stacks, _heads(spot, hands))
     worth -= starting_worth(spot)
     return worth
 

@@ -146,6 +146,19 @@ class RulesButAntes(Stakes, total=False):
         int | None,
         Rule(Kind.WHOLE, "N", "Later seats fold after this many.", shown_default="no limit"),
     ]
+    future_hands: Annotated[
+        int | None, Rule(Kind.WHOLE, "N", "Value each result by the next 1 to 6 hands too.")
+    ]
+    next_blinds: Annotated[
+        Numbers,
+        Rule(
+            Kind.LIST,
+            "1,1.5",
+            "Each later hand's blinds and antes, as a multiple of these. The last repeats.",
+            default=(),
+            needs=("future_hands",),
+        ),
+    ]
 
 
 class Rules(RulesButAntes, total=False):

@@ -1,7 +1,8 @@
 """A spot: the stacks, what is posted, what is played for, and any decisions that are locked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from dataclasses import field as attribute
 from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +24,11 @@ DEEP_STACK_NOTE = (
 )
 # Amounts closer than this are equal. It hides the rounding of decimal fractions.
 DUST = 1e-9
+MOST_FUTURE_HANDS = 6
+# In place of a number of future hands, for a state of a whole tournament.
+TO_THE_END = -1
+# The later hands' blinds are within this factor of the first hand's.
+_STEEPEST_RISE = 100
 
 
 class Posts(NamedTuple):
@@ -63,6 +69,12 @@ class Spot(Standings):
     rake: float = 0.0  # the house's share of the called part of a pot that is shown down
     rake_cap: float | None = None
     scales: tuple[Scale, ...] = ()  # `solvers.exploits` turns them into locks
+    future_hands: int | None = None
+    next_blinds: tuple[float, ...] = ()  # each later hand's, as a multiple of these
+    # The solvers fill these in. `ahead` takes the stacks and bounties [outcomes, seats] that the
+    # hand may leave, and gives what the future hands add to their ordinary worth.
+    ahead: Callable[[Floats, Floats], Floats] | None = attribute(default=None, compare=False)
+    first_guess: Floats | None = attribute(default=None, compare=False)  # a chart, [nodes, 169]
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,6 +94,7 @@ class Spot(Standings):
         if others := self.other_stacks:
             _check_depth(sum(others) / len(others), "the mean stack at the other tables")
         self._check_rake()
+        self._check_future()
 
     def _check_stacks(self) -> None:
         seat_names(self.players)
@@ -97,6 +110,27 @@ class Spot(Standings):
         if cap is not None and cap < 0:
             raise InputError(f"the rake cap is 0 or more, not {cap:g}")
         self._set("rake_cap", cap if self.rake else None)
+
+    def _check_future(self) -> None:
+        self._set("next_blinds", tuple(as_number(each, "next blinds") for each in self.next_blinds))
+        if self.future_hands is None:
+            return
+        self._set("future_hands", hands := as_whole(self.future_hands, "future hands"))
+        if hands != TO_THE_END and not 1 <= hands <= MOST_FUTURE_HANDS:
+            raise InputError(f"--future-hands is from 1 to {MOST_FUTURE_HANDS}, not {hands}")
+        if self.rake:
+            raise InputError("in a raked game nobody is knocked out, so leave out --future-hands")
+        if len(self.next_blinds) > max(hands, 0):
+            raise InputError(
+                f"--next-blinds has {len(self.next_blinds)} figures, and --future-hands is "
+                f"{hands}: give at most one for each later hand"
+            )
+        for blinds in self.next_blinds:
+            if not 1 / _STEEPEST_RISE <= blinds <= _STEEPEST_RISE:
+                raise InputError(
+                    f"--next-blinds are multiples of this hand's blinds, such as 1,1.5, and from "
+                    f"{1 / _STEEPEST_RISE:g} to {_STEEPEST_RISE}: not {blinds:g}"
+                )
 
     def reseated(self, stacks: Sequence[float], bounties: Sequence[float] = ()) -> "Spot":
         """A later hand at this table, with these stacks and bounties from first seat to last.
@@ -116,6 +150,10 @@ class Spot(Standings):
             name="",
             locks=(),
             scales=(),
+            future_hands=None,
+            next_blinds=(),
+            ahead=None,
+            first_guess=None,
         )
 
     @property
@@ -136,7 +174,7 @@ class Spot(Standings):
     @property
     def fold_varies(self) -> bool:
         """Whether the result of a seat that folds depends on the rest of the hand."""
-        return bool(self.payouts or self.bounties)
+        return bool(self.payouts or self.bounties or self.ahead)
 
     @property
     def is_deep(self) -> bool:
@@ -163,6 +201,15 @@ class Spot(Standings):
         cap = "" if self.rake_cap is None else f" up to {self.rake_cap:.6g} bb"
         return f"rake {100 * self.rake:.6g}%{cap}"
 
+    @property
+    def future_text(self) -> str:
+        if self.future_hands == TO_THE_END:
+            return "whole tournament"
+        text = f"{self.future_hands} future hand{'' if self.future_hands == 1 else 's'}"
+        if self.next_blinds:
+            text += " at blinds x" + "/".join(f"{blinds:g}" for blinds in self.next_blinds)
+        return text
+
     def __str__(self) -> str:
         """Such as `6 players, 10 bb, big-blind ante 1`."""
         stacks = self.stacks[:1] if len(set(self.stacks)) == 1 else self.stacks
@@ -175,6 +222,7 @@ class Spot(Standings):
             f"small blind {self.small_blind:.6g}": self.small_blind != 0.5,
             **dict.fromkeys(stakes_in_brief(self), True),
             self.rake_text: self.rake,
+            self.future_text: self.future_hands,
             f"at most {self.max_all_ins} all-ins": self.max_all_ins,
         }
         return ", ".join(part for part, applies in parts.items() if applies)

@@ -33,6 +33,7 @@ from gpueq.pushfold.packs.spots_file import MOST_SPOTS
 from gpueq.pushfold.solvers.batching import batched
 from gpueq.pushfold.solvers.choice import is_exact, solving_cost
 from gpueq.pushfold.solvers.exploits import solve_exploits
+from gpueq.pushfold.solvers.future import looking_cost
 from gpueq.pushfold.solvers.heads_up import TARGET_MBB
 from gpueq.pushfold.solvers.options import AUTO, MODEL, SolverOptions
 from gpueq.runs.estimate import Estimate
@@ -66,6 +67,7 @@ class ChartRun:
     workers: Workers
     output: Path | None = None
     overwrite: bool = False
+    tournament: str | None = None  # in words, the whole tournament whose states the spots are
 
     def __post_init__(self) -> None:
         check_spot_count(len(self.spots))
@@ -78,7 +80,7 @@ class ChartRun:
         """Refuses what `run` would refuse, and writes nothing."""
         groups = self._groups
         if self.output:
-            folder = self._folder_run(self.output)
+            folder = self.folder_run(self.output)
             folder.check()
             self._refuse_to_drop_spots(self.output)
             groups = [group for group in groups if not folder.has_shard(group.key)]
@@ -89,15 +91,19 @@ class ChartRun:
         return Estimate(rows, 20_000 + rows * _BYTES_A_ROW, seconds)
 
     def run(self, progress: bool = False) -> Pack:
-        label = "solving" if progress else None
-        pack = (
-            self._run_in_folder(self.output, label) if self.output else self._run_in_memory(label)
-        )
-        if pack.converged is False:
-            self._warn_of_misses(pack)
+        if self.output is None:
+            pack = self._run_in_memory(progress)
+        else:
+            with self.folder_run(self.output) as run:
+                self.write_into(run, progress)
+                run.finish()
+                pack = read_pack(self.output)
+        self.warn_of_misses(pack)
         return pack
 
-    def _warn_of_misses(self, pack: Pack) -> None:
+    def warn_of_misses(self, pack: Pack) -> None:
+        if pack.converged is not False:
+            return
         rows = pack.summary.to_pylist()
         missed = {row["spot"]: row["method"] for row in rows if row["converged"] is False}
         mend = "raise --max-deals"
@@ -110,34 +116,38 @@ class ChartRun:
             f"{self.options.tolerance_mbb:g} mbb, and have converged = false: {mend}"
         )
 
-    def _run_in_memory(self, label: str | None) -> Pack:
+    def _run_in_memory(self, progress: bool) -> Pack:
         solved: dict[str, list[pa.Table]] = {}
-        provenance = self._provenance(self._solve(self._groups, solved.__setitem__, label))
+        provenance = self._provenance(self._solve(self._groups, solved.__setitem__, progress))
         sink = pa.BufferOutputStream()
         with parquet_writer(sink, STRATEGY, provenance, **_ENCODING) as writer:
             summary = self._gather(solved.__getitem__, writer)
         return Pack(summary, sink.getvalue(), provenance)
 
-    def _run_in_folder(self, output: Path, label: str | None) -> Pack:
-        with self._folder_run(output) as run:
-            size = self.estimate().bytes
-            missing = [group for group in self._groups if not run.has_shard(group.key)]
-            run.require_space(size if missing else 0)
-            self._solve(missing, run.save_shard, label)
-            if not all(run.has_file(name, self._request) for name in (SUMMARY_FILE, STRATEGY_FILE)):
-                backends = {
-                    run.load_shard(group.key)[0]["backend"][0].as_py() for group in self._groups
-                }
-                provenance = self._provenance(sorted(backends))
-                with run.writer(STRATEGY_FILE, STRATEGY, provenance, **_ENCODING) as writer:
-                    summary = self._gather(run.load_shard, writer)
-                with run.writer(SUMMARY_FILE, SUMMARY, provenance) as writer:
-                    writer.write_table(summary)
-            run.finish()
-            return read_pack(output)
+    def write_into(self, run: FolderRun, progress: bool) -> Provenance:
+        """Solve the spots that the run lacks, and write the pack's two files."""
+        size = self.estimate().bytes
+        missing = [group for group in self._groups if not run.has_shard(group.key)]
+        run.require_space(size if missing else 0)
+        self._solve(missing, run.save_shard, progress)
+        backends = set(self.saved_summary(run)["backend"].to_pylist())
+        provenance = self._provenance(sorted(backends))
+        if not all(run.has_file(name, self._request) for name in (SUMMARY_FILE, STRATEGY_FILE)):
+            with run.writer(STRATEGY_FILE, STRATEGY, provenance, **_ENCODING) as writer:
+                summary = self._gather(run.load_shard, writer)
+            with run.writer(SUMMARY_FILE, SUMMARY, provenance) as writer:
+                writer.write_table(summary)
+        return provenance
+
+    def saved_summary(self, run: FolderRun) -> pa.Table:
+        """The pack's summary, from a run that has all of its spots."""
+        return pa.concat_tables(
+            numbered(current_shard(*run.load_shard(key))[0], first, spots)
+            for first, spots, key, _ in self._groups
+        )
 
     def _solve(
-        self, groups: list[_Group], save: Callable[[str, list[pa.Table]], None], label: str | None
+        self, groups: list[_Group], save: Callable[[str, list[pa.Table]], None], progress: bool
     ) -> list[str]:
         """Solve the groups in batches, and save each by its key. Returns the backends' names."""
         distinct = list({group.key: group for group in groups}.values())
@@ -150,7 +160,7 @@ class ChartRun:
             for key, tables in solved.items():
                 save(key, tables)
 
-        return run_shards(shards, save_each, self.workers, label)
+        return run_shards(shards, save_each, self.workers, "solving" if progress else None)
 
     def _gather(self, load: Callable[[str], list[pa.Table]], writer: pq.ParquetWriter) -> pa.Table:
         """Write the strategy a shard at a time, and return the summary."""
@@ -163,7 +173,7 @@ class ChartRun:
                 writer.write_table(strategy)
         return pa.concat_tables(summaries).combine_chunks()
 
-    def _folder_run(self, output: Path) -> FolderRun:
+    def folder_run(self, output: Path) -> FolderRun:
         names = [SUMMARY_FILE, STRATEGY_FILE]
         return FolderRun(output, KIND, self._stored_options, names, self.overwrite)
 
@@ -186,7 +196,8 @@ class ChartRun:
         stored = asdict(self.options)
         del stored["audit"]
         solver = None if self.options.solver == AUTO else self.options.solver
-        return stored | {"solver": solver, "no_audit": None if self.options.audit else True}
+        no_audit = None if self.options.audit else True
+        return stored | {"solver": solver, "no_audit": no_audit, "tournament": self.tournament}
 
     @cached_property
     def _request(self) -> dict[str, Any]:
@@ -209,7 +220,7 @@ class ChartRun:
 
     def _cost(self, spot: Spot) -> float:
         solves = 2 if spot.locks or spot.scales else 1  # The equilibrium is solved too.
-        return solves * solving_cost(spot, self.options)
+        return solves * solving_cost(spot, self.options) + looking_cost(spot)
 
 
 def check_spot_count(spots: int) -> None:

@@ -10,8 +10,8 @@ from gpueq.pushfold.packs.rows import GAINS, LATER_RULES, SUMMARY
 
 
 def current_summary(summary: pa.Table) -> pa.Table:
-    """Format 1 knew no other tables, bounties, rake or gains. Null says that there are none."""
-    for added in (LATER_RULES, GAINS):
+    """Format 1 knew no other tables, bounties, rake, future hands or gains: they are null."""
+    for added in (LATER_RULES, GAINS, ("unforeseen",)):
         if not set(added) & set(summary.column_names):
             for field in map(SUMMARY.field, added):
                 summary = summary.append_column(field, pa.nulls(len(summary), field.type))

@@ -54,6 +54,7 @@ SUMMARY = pa.schema(
         *((name, _RULE_TYPES[SPOT_RULES[name].kind]) for name in LATER_RULES),
         *((name, _NUMBER) for name in GAINS),
         ("solver", _TEXT),
+        ("unforeseen", _NUMBER),
     ]
 )
 STRATEGY = pa.schema(
@@ -84,6 +85,8 @@ CONVENTIONS = {
     "stack is worth its share of the chips times all the bounties still on living heads",
     "rake": "the share taken from the called part of a pot that is shown down, up to rake_cap big "
     "blinds",
+    "future_hands": "a result is worth the equilibrium of so many more hands, or with -1 of the "
+    "rest of the tournament; exploitability and margins cover this hand, given those values",
     "exploitability": "the most a seat gains per hand dealt by changing its own unlocked play",
     "gain": "with locks or scales, a seat's EV less what it would have if it alone played the "
     "equilibrium chart",
@@ -109,6 +112,7 @@ def solution_rows(
         "deals": solution.spot_deals,
         "converged": None if solution.to_gain is None else solution.worst_mbb <= tolerance_mbb,
         "solver": solution.solver,
+        "unforeseen": solution.unforeseen,
     }
     by_seat: dict[str, Any] = {name: [value] * spot.players for name, value in whole_spot.items()}
     by_seat |= {"seat": spot.seats, "behind": range(spot.players)[::-1], "stack_bb": spot.stacks}

@@ -1,6 +1,10 @@
 """The one seam for solvers: which takes a spot, what that costs, and how a chart is measured."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from gpueq.arrays import Floats
 from gpueq.backends.contract import Backend
@@ -10,8 +14,9 @@ from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.payoffs import payoffs_of
 from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.solvers.certificate import USUAL_DEALS, certify
+from gpueq.pushfold.solvers.future import NextHands, look_ahead, looking_cost
 from gpueq.pushfold.solvers.heads_up import HeadsUp
-from gpueq.pushfold.solvers.model import solve_on_model
+from gpueq.pushfold.solvers.model import Effort, solve_on_model
 from gpueq.pushfold.solvers.options import AUTO, MODEL, SAMPLER, SolverOptions
 from gpueq.pushfold.solvers.playouts import Playouts
 from gpueq.pushfold.solvers.sampler import FIRST_DEALS, sample
@@ -19,7 +24,7 @@ from gpueq.pushfold.solvers.solution import Solution
 
 _EXACT_COST = 0.005  # seconds
 # A chart that is this near to the tolerance would need more deals to pass than to be trained on.
-_WORTH_TRAINING = 0.6
+_WORTH_TRAINING = 0.8
 
 
 def is_exact(spot: Spot) -> bool:
@@ -27,15 +32,38 @@ def is_exact(spot: Spot) -> bool:
 
 
 def solve_spots(spots: Sequence[Spot], options: SolverOptions, backend: Backend) -> list[Solution]:
-    """A solution for each spot, in order. Each solver gets all of its spots in one batch."""
-    pairs = [spot for spot in spots if is_exact(spot)]
-    exact = iter(HeadsUp(pairs, backend).solve() if pairs else ())
+    """A solution for each spot, in order."""
+    spots = [with_future(spot, backend) for spot in spots]
+    solutions = []
+    for spot, solution in zip(spots, solve_unaudited(spots, Effort(), backend), strict=True):
+        if not is_exact(spot):
+            solution = _on_real_deals(solution, options, backend)
+        if isinstance(spot.ahead, NextHands):
+            solution = replace(solution, unforeseen=spot.ahead.chance_unforeseen(solution))
+        solutions.append(solution)
+    return solutions
+
+
+def solve_unaudited(spots: Sequence[Spot], effort: Effort, backend: Backend) -> list[Solution]:
+    """Two seats exactly, and more on the model. Each solver gets all of its spots in one batch.
+
+    With an effort of no stages, the spots' first guesses are only valued.
+    """
+    exact: list[Solution] = []
+    if pairs := [spot for spot in spots if is_exact(spot)]:
+        solver, guesses = HeadsUp(pairs, backend), [spot.first_guess for spot in pairs]
+        exact = solver.solve() if effort.stages else solver.measure(np.array(guesses, float))
     tables = [Decisions.of(spot) for spot in spots if not is_exact(spot)]
-    modelled = iter(solve_on_model(tables, backend))
-    return [
-        next(exact) if is_exact(spot) else _on_real_deals(next(modelled), options, backend)
-        for spot in spots
-    ]
+    solved = {True: iter(exact), False: iter(solve_on_model(tables, backend, effort))}
+    return [next(solved[is_exact(spot)]) for spot in spots]
+
+
+def with_future(spot: Spot, backend: Backend) -> Spot:
+    """The spot, with the hands that it looks ahead to solved, unless they are already."""
+    if spot.ahead or not spot.future_hands:
+        return spot
+    looking_cost(spot)  # for its refusals
+    return replace(spot, ahead=look_ahead(spot, partial(solve_unaudited, backend=backend)))
 
 
 def _on_real_deals(modelled: Solution, options: SolverOptions, backend: Backend) -> Solution:
@@ -56,6 +84,7 @@ def measure_chart(
     spot: Spot, frequency: Floats, deals: int, seed: int, backend: Backend
 ) -> Solution:
     """What a chart [nodes, 169] is worth: exactly for two seats, and else on fresh deals."""
+    spot = with_future(spot, backend)
     if is_exact(spot):
         return HeadsUp([spot], backend).measure(frequency[None])[0]
     key = key_for(seed, "audit")
@@ -63,7 +92,7 @@ def measure_chart(
 
 
 def solving_cost(spot: Spot, options: SolverOptions) -> float:
-    """Roughly, in the cost model's seconds."""
+    """Roughly, in the cost model's seconds, and without any hands that the spot looks ahead to."""
     if is_exact(spot):
         return _EXACT_COST
     deals = options.deals_for(USUAL_DEALS) if options.audit else 0

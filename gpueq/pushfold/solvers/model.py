@@ -1,20 +1,18 @@
 """The model solver: spots as the kernel takes them, and its answers as solutions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from gpueq.arrays import Bools, Floats, Ints
+from gpueq.arrays import Bools, Floats
 from gpueq.backends.contract import Backend
-from gpueq.backends.model import LED, STAGES, Modelled, ModelSpots
+from gpueq.backends.model import STAGES, Modelled, ModelSpots
 from gpueq.backends.nodes import node_count, reach
-from gpueq.backends.pushfold import BEATS, FOLDS, LOSES, TIES
 from gpueq.backends.situations import DEALT, MARGIN_TIMES, RANK
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.payoffs import by_depth, fold_results, results
+from gpueq.pushfold.solvers.outcomes import outcomes_of
 from gpueq.pushfold.solvers.solution import Solution
 
 # The model's own exploitability, in mbb, at which it stops. Its error is as large.
@@ -39,18 +37,16 @@ def solve_on_model(
     spots: Sequence[Decisions],
     backend: Backend,
     effort: Effort = Effort(),  # noqa: B008
-    starts: Sequence[Floats] | None = None,
     held: Sequence[Bools] | None = None,
 ) -> list[Solution]:
     """A solution for each spot, of any sizes, without a real deal.
 
-    `starts` are first guesses [nodes, 169], and `held` [nodes] marks those that are to stay.
+    `held` [nodes] marks the decisions at which each spot's first guess is to stay.
     """
     solved = {}
-    for batch in _batches([decisions.spot.players for decisions in spots]):
+    for batch in batches([decisions.spot.players for decisions in spots]):
         some = [spots[index] for index in batch]
-        guesses = [_FIRST_GUESS if starts is None else starts[index] for index in batch]
-        job = _job(some, guesses, effort)
+        job = _job(some, effort)
         if held is not None:
             job.free[np.array([held[index] for index in batch])] = 0
         answers = backend.model(job)
@@ -60,7 +56,8 @@ def solve_on_model(
     return [solved[index] for index in range(len(spots))]
 
 
-def _batches(sizes: list[int]) -> Iterator[list[int]]:
+def batches(sizes: list[int]) -> Iterator[list[int]]:
+    """The places of the spots that go into each call of the kernel, from their numbers of seats."""
     for seats in sorted(set(sizes)):
         alike = [index for index, size in enumerate(sizes) if size == seats]
         at_once = _CELLS_AT_ONCE // (node_count(seats) * len(DEALT))
@@ -68,7 +65,7 @@ def _batches(sizes: list[int]) -> Iterator[list[int]]:
             yield alike[first : first + at_once]
 
 
-def _job(spots: list[Decisions], guesses: list[Floats], effort: Effort) -> ModelSpots:
+def _job(spots: list[Decisions], effort: Effort) -> ModelSpots:
     payoffs, split_pots = zip(*map(_payoffs, spots), strict=True)
     return ModelSpots(
         by_depth=np.array([by_depth(decisions.spot) for decisions in spots], np.int32),
@@ -77,43 +74,32 @@ def _job(spots: list[Decisions], guesses: list[Floats], effort: Effort) -> Model
         fold_varies=np.array([decisions.spot.fold_varies for decisions in spots], np.uint8),
         possible=np.array([decisions.possible_endings for decisions in spots], np.uint8),
         free=np.array([decisions.free for decisions in spots], np.uint8),
-        start=np.array(list(map(Decisions.strategy, spots, guesses)), np.float32),
+        start=np.array(list(map(_start, spots)), np.float32),
         goal=effort.goal_mbb / 1000,
         stages=effort.stages,
         mend=effort.mend,
     )
 
 
-class _Outcomes(NamedTuple):
-    """The outcomes that the model needs, numbered as `payoffs.results` takes them."""
-
-    rows: Ints  # of those without ties, in the model's own numbering
-    untied: Ints
-    pairs: Ints  # [2, pairs]: two places, the deeper first
-    duels: Ints  # [3, pairs]: they alone are in, and the shallower LOSES, TIES and BEATS
-
-
-@cache
-def _outcomes(seats: int) -> _Outcomes:
-    digits = np.arange(3**seats)[:, None] // 3 ** np.arange(seats) % 3
-    deepest_in = digits[np.arange(len(digits)), digits.astype(bool).argmax(axis=1)]
-    rows = np.flatnonzero(deepest_in == LED)
-    untied = np.array([FOLDS, LOSES, BEATS])[digits[rows]] @ 4 ** np.arange(seats)
-    pairs = np.array(list(combinations(range(seats), 2))).T
-    duels = BEATS * 4 ** pairs[0] + np.array([[LOSES], [TIES], [BEATS]]) * 4 ** pairs[1]
-    return _Outcomes(rows, untied, pairs, duels)
+def _start(decisions: Decisions) -> Floats:
+    guess = decisions.spot.first_guess
+    return decisions.strategy(_FIRST_GUESS if guess is None else guess)
 
 
 def _payoffs(decisions: Decisions) -> tuple[Floats, Floats]:
     """One spot's `payoffs` and `split_pots`."""
     spot, seats = decisions.spot, decisions.spot.players
-    rows, untied, pairs, duels = _outcomes(seats)
-    worth = results(spot, np.concatenate([untied, *duels])) - fold_results(spot)
+    numbers, _, rows, pairs = outcomes_of(seats)
+    # In a tie the shallower seat's digit is TIES, between those for its loss and its win.
+    tied, digit = numbers[len(rows) :], 4 ** pairs[1]
+    worth = results(spot, np.concatenate([numbers, tied - digit, tied + digit])) - fold_results(
+        spot
+    )
     worth /= spot.big_blind_worth
     payoffs = np.zeros((3**seats, seats), np.float32)
     payoffs[rows] = worth[: len(rows)]
 
-    loses, ties, beats = worth[len(rows) :].reshape(3, -1, seats)
+    ties, loses, beats = worth[len(rows) :].reshape(3, -1, seats)
     split_pots = np.zeros((seats, seats, seats), np.float32)
     one, other = by_depth(spot)[pairs]
     split_pots[one, other] = split_pots[other, one] = (ties - (loses + beats) / 2).round(9)
@@ -122,7 +108,7 @@ def _payoffs(decisions: Decisions) -> tuple[Floats, Floats]:
 
 def _conserves(payoffs: Floats) -> bool:
     """Whether what some seats win, the others lose, to within the payoffs' rounding."""
-    totals = payoffs[_outcomes(payoffs.shape[1]).rows].sum(axis=1)
+    totals = payoffs[outcomes_of(payoffs.shape[1]).rows].sum(axis=1)
     return bool(np.ptp(totals) < 1e-5 * np.abs(payoffs).max())
 
 

@@ -56,7 +56,8 @@ def sample(
         mean = np.where(np.abs(mean - 0.5) > 0.5 - _RESIDUE, mean.round(), mean)
         chart = np.where(trained[:, None], in_parts(mean) / ALWAYS, modelled.frequency)
 
-        (modelled,) = solve_on_model([decisions], backend, starts=[chart], held=[trained])
+        so_far = replace(decisions, spot=replace(decisions.spot, first_guess=chart))
+        (modelled,) = solve_on_model([so_far], backend, held=[trained])
         key = key_for(options.seed, "stop", stage)
         measured = Playouts(decisions, payoffs, modelled.frequency, key, backend).measure(goal)
         excess = measured.worst_mbb / (_AIM * options.tolerance_mbb)

@@ -30,6 +30,8 @@ class Solution:
     # [2, nodes]: what the better actions would gain per hand dealt, erring high and low. None if
     # only the model has seen the chart.
     to_gain: Floats | None = None
+    # For a spot that looks ahead: the chance that play comes to a hand that was left out.
+    unforeseen: float | None = None
 
     @property
     def reach(self) -> Floats:

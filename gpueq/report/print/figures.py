@@ -16,19 +16,25 @@ BLUE, ORANGE = "#005faf", "#ffaf00"
 _FORMATS = (".png", ".svg", ".pdf")
 
 
+def check_figure_file(path: Path, overwrite: bool) -> None:
+    """Refuse what `figure_file` would. A long job asks this before it starts."""
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"a plot's name ends in .png, .svg or .pdf, and {path.name!r} does not")
+    refuse_to_replace(path, overwrite)
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise GpueqError("plots need Matplotlib: pip install matplotlib") from None
+
+
 @contextmanager
 def figure_file(
     path: str | os.PathLike[str], inches: tuple[float, float], overwrite: bool
 ) -> Iterator["Figure"]:
     """A figure to draw on, which is saved when the block ends."""
-    path = Path(path)
-    if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"a plot's name ends in .png, .svg or .pdf, and {path.name!r} does not")
-    refuse_to_replace(path, overwrite)
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise GpueqError("plots need Matplotlib: pip install matplotlib") from None
+    check_figure_file(path := Path(path), overwrite)
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=inches, dpi=150, layout="constrained")
     yield figure
     with atomic_write(path) as draft:

@@ -2,6 +2,7 @@
 
 from gpueq.pushfold.audit.audit import Audit, SpotAudit
 from gpueq.report.captions import short_name
+from gpueq.report.stakes import GIVEN_THE_FUTURE
 from gpueq.report.terminal.overview import ev_text
 from gpueq.text import Table, counted
 
@@ -15,9 +16,9 @@ def audit_overview(audit: Audit) -> str:
 
 
 def audit_parts(audit: Audit) -> list[Table | str]:
-    if len(audit.spots) > _SPOTS_IN_FULL:
-        return [*_losses(audit), *_spots(audit), _mistakes(audit)]
-    return [*_losses(audit), *map(_seats, audit.spots), _mistakes(audit)]
+    seats = _spots(audit) if len(audit.spots) > _SPOTS_IN_FULL else map(_seats, audit.spots)
+    notes = [GIVEN_THE_FUTURE] if any(spot.future_hands for spot in audit.spots) else []
+    return [*_losses(audit), *seats, *notes, _mistakes(audit)]
 
 
 def _losses(audit: Audit) -> list[Table | str]:
