@@ -17,6 +17,7 @@ PARTS = {
     "three_way": "The three-way table",
     "referee": "Three-handed charts, measured exactly",
     "hand_index": "From cards to rows and back",
+    "review": "Reviews, advice and look-ups",
     "kernels": "CUDA kernels",
     "host": "The host's share of a GPU's work",
 }

@@ -1,21 +1,13 @@
 """The speed of `hand_index` and `hands_at`, and their round trip on every row."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 import gpueq
-from benchmarks.measuring import table
+from benchmarks.measuring import cpu_seconds, table
 from benchmarks.tables import LOOKUPS, ROWS, random_deals
 from gpueq.tables.index import BOARD_CARDS, card_names
-
-
-def cpu_seconds(call: Callable[[], object]) -> float:
-    start = time.process_time()
-    call()
-    return time.process_time() - start
 
 
 def report() -> list[str]:

@@ -40,8 +40,12 @@ class Usage(NamedTuple):
 
 def run_gpueq(*arguments: object, cache: Path | None = None) -> Usage:
     """A whole command, in a process of its own."""
+    return run_python(*GPUEQ[1:], *arguments, cache=cache)
+
+
+def run_python(*arguments: object, cache: Path | None = None) -> Usage:
     environment = os.environ | ({"GPUEQ_CACHE_DIR": str(cache)} if cache else {})
-    command = [sys.executable, "-c", _BETWEEN, *GPUEQ, *map(str, arguments)]
+    command = [sys.executable, "-c", _BETWEEN, sys.executable, *map(str, arguments)]
     start = time.perf_counter()
     cpu, peak = subprocess.check_output(command, env=environment).split()
     return Usage(time.perf_counter() - start, float(cpu), int(peak) / 1e6)
@@ -54,6 +58,16 @@ def seconds(call: Callable[[], object], tries: int = 1) -> float:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def cpu_seconds(call: Callable[[], object], tries: int = 1) -> float:
+    """As `seconds`, in CPU time, which a busy machine changes less."""
+    times = []
+    for _ in range(tries):
+        start = time.process_time()
+        call()
+        times.append(time.process_time() - start)
     return min(times)
 
 

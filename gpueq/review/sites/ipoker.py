@@ -75,12 +75,14 @@ def _read_game(hand: Hand, game: Element, hero: str) -> None:
             if move := _MOVES.get(action.attrib["type"]):
                 move(hand, hand.players[action.attrib["player"]], amount(action.attrib["sum"]))
     for cards in game.iter("cards"):
-        if cards.get("type") == "Pocket" and (known := _CARD.findall(cards.text or "")):
+        is_shown = cards.text != "X X" and cards.get("type") == "Pocket"
+        if is_shown and (known := _CARD.findall(cards.text or "")):
             player = hand.players[cards.attrib["player"]]
             see = hand.deal if player.name == hero else hand.show
             see(player, " ".join(rank + suit for suit, rank in known))
-    hand.small_blind = amount(game.findtext("general/smallblind") or "0")
-    hand.big_blind = amount(game.findtext("general/bigblind") or "0")
+    if (general := game.find("general")) is not None:
+        hand.small_blind = amount(general.findtext("smallblind") or "0")
+        hand.big_blind = amount(general.findtext("bigblind") or "0")
     hand.settle()  # A player's `bet` would be a second check, but some files count an ante twice.
 
 
