@@ -122,7 +122,7 @@ def report(count: int = HANDS) -> list[str]:
             table(("Format", "Hands a second"), reading_rows(hands[: count // 5], path)),
             table(("Hands", "File", "Peak memory of the process"), memory_rows(hands, path)),
             f"## `advise`\n\nStacks {NINE} with a big-blind ante; the best of three."
-            " A command's time includes imports, among them pandas and SciPy if they are installed.",
+            " A command's time includes imports, among them pandas and SciPy if installed.",
             table(("", "As a call", "As a warm command"), advise_rows()),
             f"## `Pack.lookup`\n\n{100 * count:,} random questions to 19 six-handed spots.",
             table(("Given as", "Rows a second"), lookup_rows(100 * count)),
