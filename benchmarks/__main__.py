@@ -10,8 +10,10 @@ from benchmarks.measuring import RESULTS, page
 PARTS = {
     "peers": "Against the fastest peers",
     "scaling": "Time and memory",
+    "charts": "The speed of charts",
     "accuracy": "Accuracy of charts",
     "tournaments": "Large tournaments",
+    "future": "Looking ahead",
     "margins": "Margins of sampled equity",
     "tables": "Bulk tables",
     "three_way": "The three-way table",
@@ -26,6 +28,7 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc_
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all if none is named")
 parser.add_argument("--ompeval", metavar="COMMAND", help="see docs/benchmarks.md")
 parser.add_argument("--three-way", metavar="DIR", type=Path, help="where to keep that table")
+parser.add_argument("--baseline", metavar="PYTHON", help="one that has gpueq at 724a31d")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {min(unknown)!r}")
@@ -36,6 +39,8 @@ for part in options.parts or PARTS:
     taken = {name: getattr(options, name) for name in signature(report).parameters}
     if taken.get("ompeval"):
         command += " --ompeval COMMAND"
+    if taken.get("baseline"):
+        command += " --baseline PYTHON"
     text = page(PARTS[part], command, report(**taken))
     (RESULTS / f"{part}.md").write_text(text)
     print(text, flush=True)
