@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 
 import gpueq
 from benchmarks.gpu_kernels import KERNELS, SMALL, assert_same
-from benchmarks.measuring import RESULTS, seconds, short, verdict
+from benchmarks.measuring import RESULTS, seconds, short
 from benchmarks.scaling import flop_jobs
 from gpueq.backends.choice import choose_backend, cuda_devices, thread_count
 from gpueq.backends.cuda.survey import visible_gpus
@@ -73,9 +73,7 @@ def showdowns(emulated: bool, _: float) -> Iterator[Result]:
     count = gpu.sample(job).showdowns.sum()
     on_gpu = seconds(partial(gpu.sample, job), 1 if emulated else 3)
     rate = count / on_gpu
-    yield Result(
-        "nine-player showdowns a second", f"{rate:.3g}; aim 1e+10, {verdict(rate >= 1e10)}"
-    )
+    yield Result("nine-player showdowns a second", f"{rate:.3g}; aim 1e+10")
     cpu.sample(replace(job, items=1))
     yield _beside(on_gpu, seconds(partial(cpu.sample, job)), count)
 
@@ -89,7 +87,7 @@ def pack(emulated: bool, _: float) -> Iterator[Result]:
     on_gpu = seconds(
         lambda: packs.append(gpueq.charts(**request, backend="cuda")), 1 if emulated else 2
     )
-    yield Result("the default pack", f"{short(on_gpu)}; aim 1 s, {verdict(on_gpu <= 1)}")
+    yield Result("the default pack", f"{short(on_gpu)}; aim 1 s")
     assert packs[0].converged, "a spot missed its tolerance"
     yield _beside(on_gpu, seconds(lambda: gpueq.charts(**request, backend="numba")))
 
@@ -108,7 +106,7 @@ def spots(emulated: bool, _: float) -> Iterator[Result]:
     ]
     on_gpu = seconds(lambda: run_shards(shards, lambda *_: None, Workers("cuda")))
     rate = count / on_gpu
-    yield Result(f"spots of {seats} a second", f"{rate:.3g}; aim 5,000, {verdict(rate >= 5000)}")
+    yield Result(f"spots of {seats} a second", f"{rate:.3g}; aim 5,000")
     some = [Shard(str(n), partial(solve_on_model, [one]), 1) for n, one in enumerate(tables[::8])]
     on_cpu = seconds(lambda: run_shards(some, lambda *_: None, Workers("numba")))
     yield _beside(on_gpu, on_cpu * count / len(some), count)

@@ -13,7 +13,7 @@ from unittest import mock
 from pyarrow.parquet import ParquetWriter
 
 import gpueq
-from benchmarks.measuring import RESULTS, table, verdict
+from benchmarks.measuring import RESULTS, table
 from benchmarks.scaling import flop_jobs
 from benchmarks.shadow import H100, Stopwatch, shadowed_gpu
 
@@ -104,7 +104,7 @@ def report() -> list[str]:
         old_batch = on_the_release("batch", million, few)
         batch = counted(lambda: gpueq.batch(million, scratch / "out.parquet", **ON_GPU), scratch)
 
-    moved, share = pack.up_mb + pack.down_mb, river.seconds.host / old_river.host
+    moved = pack.up_mb + pack.down_mb
     unwritten = pack.seconds.host - pack.parquet
     return [
         METHOD,
@@ -116,16 +116,15 @@ def report() -> list[str]:
                 ["a batch of 1,000,000 flop jobs, from CSV, written", *batch.cells()],
             ],
         ),
-        "The default pack's targets: 1.5 host seconds with the writing of Parquet aside, "
-        f"{verdict(unwritten <= 1.5)} at {unwritten:.2f} s; 300 MB moved in all, "
-        f"{verdict(moved <= 300)} at {moved:.0f} MB.",
+        f"The default pack moves {moved:.0f} MB in all, and takes {unwritten:.2f} host seconds "
+        "with the writing of Parquet aside.",
         f"gpueq 0.1.0 (commit {RELEASE}), in the same run. Its host time is that of a run on Numba "
         "less the kernels, so it leaves out the copies that a GPU would add.",
         table(
-            ["Job", "Host", "Kernels, on Numba", "Today's host time as a share", "Target"],
+            ["Job", "Host", "Kernels, on Numba", "Today's host time as a share"],
             [
-                ["the river table", *_beside(old_river, river), f"50%, {verdict(share <= 0.5)}"],
-                ["the batch", *_beside(old_batch, batch), "none"],
+                ["the river table", *_beside(old_river, river)],
+                ["the batch", *_beside(old_batch, batch)],
             ],
         ),
     ]

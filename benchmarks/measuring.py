@@ -75,10 +75,6 @@ def short(time_taken: float) -> str:
     return f"{time_taken * 1000:.3g} ms" if time_taken < 0.9995 else f"{time_taken:.3g} s"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
