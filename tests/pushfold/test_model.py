@@ -45,6 +45,17 @@ def test_no_cell_contradicts_its_own_evs():
     assert contradictions(gpueq.charts([3, 6], "2:20:3", ante=[0, 0.125], audit=False)) == 0
 
 
+@pytest.mark.parametrize("rules", [{}, {"ante": 0.1}, {"bounties": [10]}])
+def test_evs_add_up_with_seats_shorter_than_the_blind(rules):
+    pack = gpueq.solve([0.5, 5, 0.2, 5], audit=False, **rules)
+    assert sum(pack.summary["ev"].to_pylist()) == pytest.approx(0, abs=1e-9)
+
+
+def test_a_rake_that_every_ending_pays_stays_in_the_evs():
+    pack = gpueq.solve([1, 1, 1], ante=1, rake=0.1, audit=False)
+    assert pack.summary["ev"].to_pylist() == pytest.approx([-0.1] * 3, abs=0.01)
+
+
 def test_rare_decisions_get_sensible_answers():
     pack = gpueq.charts(7, 20, audit=False)
     assert pack.strategy.num_rows == 126 * 169

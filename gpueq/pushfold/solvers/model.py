@@ -9,6 +9,7 @@ from gpueq.arrays import Bools, Floats
 from gpueq.backends.contract import Backend
 from gpueq.backends.model import STAGES, Modelled, ModelSpots
 from gpueq.backends.nodes import node_count, reach
+from gpueq.backends.pushfold import FOLDS
 from gpueq.backends.situations import DEALT, MARGIN_TIMES, RANK
 from gpueq.pushfold.game.decisions import Decisions
 from gpueq.pushfold.game.payoffs import by_depth, fold_results, results
@@ -52,7 +53,8 @@ def solve_on_model(
         answers = backend.model(job)
         for place, index in enumerate(batch):
             answer = Modelled(*(part[place].astype(np.float64) for part in answers))
-            solved[index] = _solution(spots[index], answer, _conserves(job.payoffs[place]))
+            conserves = _conserves(spots[index], job.payoffs[place])
+            solved[index] = _solution(spots[index], answer, conserves)
     return [solved[index] for index in range(len(spots))]
 
 
@@ -106,10 +108,18 @@ def _payoffs(decisions: Decisions) -> tuple[Floats, Floats]:
     return payoffs, split_pots
 
 
-def _conserves(payoffs: Floats) -> bool:
-    """Whether what some seats win, the others lose, to within the payoffs' rounding."""
-    totals = payoffs[outcomes_of(payoffs.shape[1]).rows].sum(axis=1)
-    return bool(np.ptp(totals) < 1e-5 * np.abs(payoffs).max())
+def _conserves(decisions: Decisions, payoffs: Floats) -> bool:
+    """Whether what some seats win, the others lose, to within the payoffs' rounding.
+
+    Only the endings that the rules allow count: a blind that folded to a shorter all-in would leave
+    chips that nobody wins.
+    """
+    spot = decisions.spot
+    _, digits, rows, _ = outcomes_of(spot.players)
+    endings = (digits[: len(rows)] != FOLDS) @ (1 << by_depth(spot))
+    totals = payoffs[rows[decisions.possible_endings[endings]]].sum(axis=1)
+    folds = fold_results(spot).sum() / spot.big_blind_worth
+    return bool(np.abs(totals + folds).max() < 1e-5 * np.abs(payoffs).max())
 
 
 def _solution(decisions: Decisions, answer: Modelled, conserves: bool) -> Solution:
