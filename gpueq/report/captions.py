@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gpueq.pushfold.game.spot import DEEP_STACK_NOTE, Spot
 from gpueq.report.chart import Chart, Solved, Trim
-from gpueq.report.stakes import stakes_phrases, stakes_sentences
+from gpueq.report.stakes import stakes_sentences
 from gpueq.report.thresholds import Ladder
 from gpueq.text import counted, isolated, printable
 
@@ -76,7 +76,7 @@ def _posts(spot: Spot) -> list[str]:
 
 def _game(spot: Spot) -> list[str]:
     limit = [f"at most {spot.max_all_ins} all-ins"] if spot.max_all_ins else []
-    return stakes_phrases(spot) + limit
+    return spot.stakes_phrases + limit
 
 
 def marks(chart: Chart) -> list[str]:
@@ -146,8 +146,18 @@ def assumptions(spots: Sequence[Solved]) -> list[str]:
         f"{posts}; stacks are counted before posting.",
         f"Each seat folds or goes all in{limit}. {value}",
         *stakes,
+        *unforeseen(spots),
         evidence(spots),
     ]
+
+
+def unforeseen(spots: Sequence[Solved]) -> list[str]:
+    """One sentence on the future hands that were left out, if any of these looks ahead."""
+    stated = (solved.seats[0]["unforeseen"] for solved in spots)
+    if not (chances := [chance for chance in stated if chance is not None]):
+        return []
+    chance = f"{'up to ' if len(spots) > 1 else ''}{max(chances):.2%}"
+    return [f"In {chance} of deals, play comes to a future hand that was left out."]
 
 
 def evidence(spots: Sequence[Solved]) -> str:

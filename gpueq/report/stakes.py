@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gpueq.pushfold.game.rules import rules_of
 from gpueq.pushfold.game.spot import TO_THE_END, Spot
-from gpueq.pushfold.game.standings import Standings, stakes_in_brief
+from gpueq.pushfold.game.standings import Standings
 from gpueq.pushfold.packs.rows import FIRST_RULES, LATER_RULES
 from gpueq.text import counted
 
@@ -18,16 +18,6 @@ def rules_stated(spots: Iterable[Spot]) -> list[str]:
     """The rules that an export has columns for: those of format 1, and any other that is used."""
     used = {name for spot in spots for name, value in rules_of(spot).items() if value is not None}
     return [*FIRST_RULES, *(name for name in LATER_RULES if name in used)]
-
-
-def stakes_phrases(spot: Spot) -> list[str]:
-    """For a title, such as `payouts 50/30/20` and `rake 5%`. Plain chip EV has none."""
-    phrases = stakes_in_brief(spot)
-    if spot.rake:
-        phrases.append(spot.rake_text)
-    if spot.future_hands:
-        phrases.append(spot.future_text)
-    return phrases
 
 
 def stakes_sentences(spot: Spot) -> list[str]:

@@ -1,5 +1,6 @@
 """Looking ahead, against hands that are solved one by one and settled by the oracle."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -129,6 +130,27 @@ def test_charts_and_audits_say_that_they_look_ahead(cli, tmp_path):
     assert audited["future_hands"] == 1
     assert audited["seats"][0]["exploitability"] < 0.001 * audited["big_blind_worth"]
     assert audited["seats"][0]["ev"] == pytest.approx(button["ev"], abs=0.05)
+
+
+def test_people_are_told_what_is_left_out(cli, tmp_path):
+    # Every later stack is over 10,000 bb, so nothing is looked ahead to.
+    ran = cli("solve", "9000x3", "--future-hands", 1, "--next-blinds", 0.1, "--no-audit", "-o", "p")
+    for text in (ran.out, cli("show", "p", "--seat", "BTN").out):
+        assert "In 100.00% of deals, play comes to a future hand that was left out" in text
+    cli("export", "p", "--format", "json", "-o", "p.json")
+    (spot,) = json.loads((tmp_path / "p.json").read_text())["spots"]
+    assert spot["unforeseen"] == pytest.approx(1)
+    assert "left out" not in cli("solve", "9,9,9", "--no-audit").out
+
+
+def test_an_export_is_not_audited_in_another_game_unsaid(cli):
+    prizes, ahead = ("--payouts", "65,35"), ("--future-hands", 1)
+    assert "do not look ahead" in cli("solve", "4,6", *prizes, *ahead, "-o", "p").out
+    cli("export", "p", "--format", "csv", "-o", "p.csv")
+    same, other = cli("audit", "p.csv", *prizes, *ahead), cli("audit", "p.csv", *prizes)
+    assert (same.code, other.code) == (0, 0)
+    assert "another game" not in same.err
+    assert other.err.count("solved for 'payouts 65/35; 1 future hand'") == 1
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,20 @@ def test_a_stopped_run_resumes_from_its_last_pass(cli, monkeypatch, tmp_path):
     assert not (tmp_path / "tournament" / "values.parquet").exists()
 
 
+@pytest.mark.parametrize(("ante", "is_said"), [(0, False), (300, False), (75, True)])
+def test_posts_between_the_grids_steps_are_owned_up_to(cli, ante, is_said):
+    ran = cli(*COMMAND, "--players", 2, "--ante", ante)
+    assert (ran.code, "interpolated" in ran.out) == (0, is_said)
+
+
+def test_an_export_sends_its_auditor_to_the_pack(cli):
+    cli(*COMMAND, "--players", 2)
+    for form, name in (("csv", "t.csv"), ("json", "t.json")):
+        cli("export", "tournament", "--format", form, "--spot", 2, "-o", name)
+        ran = cli("audit", name)
+        assert (ran.code, "its pack" in ran.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("change", "named"),
     [
@@ -145,7 +159,7 @@ def test_a_stopped_run_resumes_from_its_last_pass(cli, monkeypatch, tmp_path):
         ({"step": 1000}, "each of 3"),
         ({"payouts": ()}, "--payouts"),
         ({"payouts": (1, 1)}, "first two prizes"),
-        ({"players": 2}, "3 payouts for 2"),
+        ({"players": 2}, "3 payouts for 2 players: list only the prizes still to be won$"),
     ],
 )
 def test_a_bad_request_names_its_cause(change, named):

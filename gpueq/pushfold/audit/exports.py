@@ -22,7 +22,7 @@ from gpueq.pushfold.audit.range_rows import (
 )
 from gpueq.pushfold.game.rules import SPOT_RULES
 from gpueq.pushfold.game.seats import parse_seat, seat_names
-from gpueq.pushfold.game.spot import Spot
+from gpueq.pushfold.game.spot import WHOLE_TOURNAMENT, Spot
 from gpueq.pushfold.packs.spots_file import SPOT_COLUMNS, SpotRows
 from gpueq.saved_text import read_text
 
@@ -88,6 +88,7 @@ def read_hand_rows(source: TableSource, setting: Setting) -> dict[int, Spot]:
         names = _OF_A_SPOT if "spot" in table.places else (*_OF_A_SPOT, "stack_bb")
         by_spot[tuple(map(each.row.cells.get, names))].append((each.row, own))
     reader, chart = SpotRows(source, setting.rules), Gathering(table.name)
+    other_games = []
     for members in by_spot.values():
         tables = setting.tables or [_stacks([row for row, _ in members], setting)]
         for row, own in members:
@@ -97,8 +98,14 @@ def read_hand_rows(source: TableSource, setting: Setting) -> dict[int, Spot]:
                     seat, facing = decision_of(row, spot, setting)
                     check_description(row, spot, seat)
                     _check_rules(row, spot, seat)
+                    if (stakes := row.text("stakes")) not in ("", "; ".join(spot.stakes_phrases)):
+                        other_games.append((stakes, spot))
                     chart.add(spot, seat, facing, own, row.text("spot"))
     reader.warn_of_unused()
+    for stakes, spot in other_games[:1]:
+        warn(
+            f"{table.name} was solved for {stakes[:200]!r}, and is audited in another game: {spot}"
+        )
     return chart.spots()
 
 
@@ -149,6 +156,8 @@ def _check_rules(row: Row, spot: Spot, seat: str) -> None:
     mend = "give the rules that it was solved with, such as --payouts, or audit its json export"
     fold_varies = spot.fold_varies or spot.future_hands
     if (stakes := row.text("stakes")) and not (fold_varies or spot.rake):
+        if stakes.endswith(WHOLE_TOURNAMENT):
+            mend = "audit its pack, which has the states' values"
         raise InputError(f"the chart is for {stakes[:60]!r}: {mend}")
     own, (posted, live, dead) = parse_seat(seat, spot.players), spot.posts
     if (ev_fold := row.number("ev_fold")) is None or fold_varies or live.min() <= posted.max():

@@ -27,6 +27,7 @@ DUST = 1e-9
 MOST_FUTURE_HANDS = 6
 # In place of a number of future hands, for a state of a whole tournament.
 TO_THE_END = -1
+WHOLE_TOURNAMENT = "whole tournament"  # the same, in words
 # The later hands' blinds are within this factor of the first hand's.
 _STEEPEST_RISE = 100
 
@@ -204,11 +205,21 @@ class Spot(Standings):
     @property
     def future_text(self) -> str:
         if self.future_hands == TO_THE_END:
-            return "whole tournament"
+            return WHOLE_TOURNAMENT
         text = f"{self.future_hands} future hand{'' if self.future_hands == 1 else 's'}"
         if self.next_blinds:
             text += " at blinds x" + "/".join(f"{blinds:g}" for blinds in self.next_blinds)
         return text
+
+    @property
+    def stakes_phrases(self) -> list[str]:
+        """For a title, such as `payouts 50/30/20` and `rake 5%`. Plain chip EV has none."""
+        phrases = stakes_in_brief(self)
+        if self.rake:
+            phrases.append(self.rake_text)
+        if self.future_hands:
+            phrases.append(self.future_text)
+        return phrases
 
     def __str__(self) -> str:
         """Such as `6 players, 10 bb, big-blind ante 1`."""
@@ -220,9 +231,7 @@ class Spot(Standings):
             f"big-blind ante {self.bb_ante:.6g}": self.bb_ante,
             "ante posted first": self.ante_first and self.bb_ante,
             f"small blind {self.small_blind:.6g}": self.small_blind != 0.5,
-            **dict.fromkeys(stakes_in_brief(self), True),
-            self.rake_text: self.rake,
-            self.future_text: self.future_hands,
+            **dict.fromkeys(self.stakes_phrases, True),
             f"at most {self.max_all_ins} all-ins": self.max_all_ins,
         }
         return ", ".join(part for part, applies in parts.items() if applies)

@@ -15,7 +15,7 @@ from gpueq.files.parquet import open_parquet
 from gpueq.lists import Numbers
 from gpueq.numbers import as_number, as_whole
 from gpueq.pushfold.game.grid import MOST_SEATS, Grid, RestOfTournament
-from gpueq.pushfold.game.request import one_spot
+from gpueq.pushfold.game.request import one_spot, read_rules
 from gpueq.pushfold.game.spot import TO_THE_END, Spot
 from gpueq.pushfold.game.worth import starting_worth
 from gpueq.pushfold.packs.chart_run import ChartRun
@@ -114,6 +114,11 @@ def grid_of(
         )
     if not 0 < step * players <= chips:
         raise InputError(f"--chips must hold a --step, of more than 0, for each of {players}")
+    if len(prizes := read_rules(rules).get("payouts", ())) > players:
+        raise InputError(
+            f"there are {len(prizes):,} payouts for {players} players: list only the prizes still "
+            "to be won"
+        )
     steps = round(min(chips / step, 1e9))
     table = one_spot([chips / players] * players, as_number(big_blind, "the big blind"), rules)
     if (size := Grid(table, steps).size) > MOST_SPOTS:

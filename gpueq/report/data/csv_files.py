@@ -16,7 +16,7 @@ from gpueq.pushfold.game.rules import rules_of
 from gpueq.pushfold.game.seats import MOST_PLAYERS
 from gpueq.report.chart import Solved, range_text
 from gpueq.report.selection import Selection
-from gpueq.report.stakes import rules_stated, stakes_phrases
+from gpueq.report.stakes import rules_stated
 from gpueq.runs.progress import Progress
 from gpueq.text import printable
 
@@ -29,7 +29,7 @@ _ONLY_DIGITS = re.compile(r"[\d.,:-]+")
 
 def write_csv(selection: Selection, path: Path, progress: Progress) -> None:
     """The pack's strategy rows, with the spot's name, the edge, and any stakes in words."""
-    has_stakes = any(stakes_phrases(solved.spot) for solved in selection.spots)
+    has_stakes = any(solved.spot.stakes_phrases for solved in selection.spots)
     with path.open("wb") as file:
         file.write(codecs.BOM_UTF8 * _needs_a_mark(selection))
         for solved in selection.spots:
@@ -41,7 +41,7 @@ def write_csv(selection: Selection, path: Path, progress: Progress) -> None:
             rows = rows.add_column(place("margin"), "edge", pa.array(edge, mask=np.isnan(edge)))
             rows = rows.add_column(1, "name", pa.repeat(_name_cell(solved), len(rows)))
             if has_stakes:
-                stakes = "; ".join(stakes_phrases(solved.spot))
+                stakes = "; ".join(solved.spot.stakes_phrases)
                 rows = rows.append_column("stakes", pa.repeat(stakes, len(rows)))
             if solved is selection.spots[0]:
                 file.write(",".join(rows.column_names).encode() + b"\n")

@@ -38,6 +38,8 @@ def write_json(selection: Selection, path: Path, style: str, progress: Progress)
         SPOT_RULES[name].column or name for name in rules_stated(s.spot for s in selection.spots)
     ]
     keys = ("spot", "name", "players", *rules, *_METHOD_KEYS)
+    if "future_hands" in rules:
+        keys += ("unforeseen",)
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(_compact(head).removesuffix("}") + ',"spots":[\n')
         for solved in selection.spots:

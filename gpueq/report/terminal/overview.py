@@ -30,7 +30,7 @@ def pack_overview(pack: Pack) -> str:
         if all(solved.checked for solved in alike):
             gain = f"{max(solved.exploitability_mbb for solved in alike):.3f} mbb a hand"
         rows.append((*kind, f"{len(alike):,}", f"{span} bb", gain))
-    return "\n".join([columns(rows, left=3), *_faulted(pack, spots)])
+    return "\n".join([columns(rows, left=3), *_faulted(pack, spots), *captions.unforeseen(spots)])
 
 
 def one_spot_overview(pack: Pack) -> str:
@@ -38,6 +38,7 @@ def one_spot_overview(pack: Pack) -> str:
     (solved,) = every_spot(pack)
     spot = solved.spot
     lines = [captions.spot_title(solved), captions.evidence([solved]), *_faulted(pack, [solved])]
+    lines += captions.unforeseen([solved])
     lines += ["", columns(_seat_rows(solved)), ""]
     if solved.decisions:
         charts = Selection(pack, [solved], None, None, Trim(), most_faced=1).charts(solved)
@@ -47,6 +48,8 @@ def one_spot_overview(pack: Pack) -> str:
         lines.append(captions.NO_DECISION)
     if spot.fold_varies:
         lines += ["", bubble_text(bubble_of(spot), spot.seats)]
+        if spot.future_hands:
+            lines.append("These two tables do not look ahead.")
     return "\n".join(lines)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gpueq.pushfold.game.spot import Spot
 from gpueq.pushfold.packs.pack import spots_of
 from gpueq.pushfold.packs.tournament import Tournament
 from gpueq.text import Table, amount, counted
@@ -60,4 +61,16 @@ def tournament_parts(result: Tournament) -> list[Table | str]:
         f"{errors.max():,.{decimals}f} at most.\n"
         "The most that a player could gain over the whole tournament, by leaving these charts, is "
         f"{result.exploitability:,.{decimals + 1}f} ({checked}).",
+        *_off_the_grid(spots[1]),
+    ]
+
+
+def _off_the_grid(first: Spot) -> list[str]:
+    """A caution, if even a fold leaves stacks between the grid's. The first seat has one step."""
+    steps = np.array([1, first.small_blind, first.ante, first.bb_ante]) / first.stacks[0]
+    if np.allclose(steps, steps.round()):
+        return []
+    return [
+        "The blinds and antes are not all whole steps, so most hands end between the grid's\n"
+        "stacks. Values there are interpolated, and the figure above does not count that error."
     ]
