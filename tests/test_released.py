@@ -9,6 +9,7 @@ import pytest
 import gpueq
 
 FORMAT_1 = Path(__file__).parent / "released" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 def test_a_pack_of_format_1_opens():
@@ -25,6 +26,23 @@ def test_a_pack_of_format_1_has_no_field_bounties_or_rake():
     summary = gpueq.read_pack(FORMAT_1 / "pack").summary
     for rule in ("field", "players_left", "bounties", "rake"):
         assert summary[rule].null_count == len(summary)
+
+
+def test_a_pack_of_format_1_says_what_solved_it():
+    pack = gpueq.read_pack(FORMAT_1 / "pack")
+    assert pack.summary["solver"].to_pylist() == ["exact"] * 2 + ["sampler"] * 3
+    assert pack.strategy["off_path"].to_pylist() == [
+        not r for r in pack.strategy["reach"].to_pylist()
+    ]
+
+
+def test_a_pack_of_format_2_opens():
+    pack = gpueq.read_pack(FORMAT_2 / "pack")
+    row = pack.summary.to_pylist()[0]
+    assert (row["solver"], row["bounties"], row["future_hands"]) == ("model", [5, 5, 5], 1)
+    assert pack.strategy.num_rows == 6 * 169
+    (audit,) = gpueq.audit(pack, deals=100_000).spots
+    assert max(seat.exploitability for seat in audit.seats) < 0.002 * audit.big_blind_worth
 
 
 @pytest.mark.parametrize("folder", ["finished", "interrupted"])

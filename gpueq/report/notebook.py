@@ -9,12 +9,14 @@ from gpueq.calculators.shoving.result import SHOVE, Shove
 from gpueq.cards.combos import CLASS_NAMES, CLASSES
 from gpueq.pushfold.audit.audit import Audit
 from gpueq.pushfold.packs.pack import Pack
+from gpueq.pushfold.packs.tournament import Tournament
 from gpueq.report import captions
 from gpueq.report.chart import Solved, Trim
 from gpueq.report.selection import Selection, every_spot, one_a_seat, tables
 from gpueq.report.terminal.audits import audit_parts
 from gpueq.report.terminal.equities import equity_parts
 from gpueq.report.terminal.shoves import gain_labels, grid_working, hand_working
+from gpueq.report.terminal.tournaments import tournament_parts
 from gpueq.showdown.equity import Equity
 from gpueq.text import Table, counted
 
@@ -32,6 +34,7 @@ def display_in_notebooks() -> None:
         Pack: _pack,
         Equity: lambda equity: _parts(equity_parts(equity)),
         Audit: lambda audit: _parts(audit_parts(audit)),
+        Tournament: lambda tournament: _parts(tournament_parts(tournament)),
         RangeDescription: _range,
         Shove: _shove,
     }
