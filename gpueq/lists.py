@@ -170,9 +170,17 @@ def _split(text: str, decimal: str, fewest: int) -> tuple[list[str], str]:
                 f"{text!r} is read as two numbers, but a spreadsheet may have cut a final 0 "
                 f"from it; to be safe, {mend}"
             )
-    if any(re.match(r"0\d", item) for item in items):
+    if _has_a_cut_number(items):
         raise InputError(f"{text[:40]!r} seems to group thousands: write 5000, not 5,000")
     return items, warning
+
+
+def _has_a_cut_number(items: list[str]) -> bool:
+    """Whether a leading 0 shows the tail of 5,000 or 10,05, and not the padding of 08,09,10."""
+    if not items or re.match(r"0\d", items[0]):
+        return False
+    tail = r"0\d" if len(items) == 2 else r"0\d\d"
+    return any(re.match(tail, item) for item in items[1:])
 
 
 def _split_but_for_commas(text: str, decimal: str) -> list[str]:

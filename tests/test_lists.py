@@ -89,3 +89,11 @@ def test_flags_and_counts_are_read_for_what_they_say():
             as_flag(neither, "x")
     assert as_whole(str(2**63 + 1), "x") == 2**63 + 1
     assert as_whole("1e6", "x") == as_whole(pa.scalar(10**6), "x") == 10**6
+
+
+def test_numbers_may_be_padded_with_zeros_as_a_shell_loop_writes_them():
+    assert read_series("08", "stacks") == [8]
+    assert read_series("08:10", "stacks") == read_series("08,09,10", "stacks") == [8, 9, 10]
+    assert read_list("10,09,08", "stacks") == (10, 9, 8)
+    with pytest.raises(InputError, match="10,05"):
+        read_list("10,05", "stacks")
