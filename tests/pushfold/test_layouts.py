@@ -172,3 +172,13 @@ def test_a_csv_export_is_not_audited_without_its_prizes():
 def test_what_cannot_be_read_is_named(content, options, words):
     with pytest.raises(InputError, match=words):
         read(content, **options)
+
+
+@pytest.mark.parametrize(("whole", "aces"), [(1, 1.0000001192), (1, 1.004), (100, 100.4)])
+def test_a_frequency_that_rounding_took_over_the_whole_is_the_whole(whole, aces):
+    cells = {hand: whole * share for hand, share in MIXED.items()} | {"AA": aces}
+    row = [10, *(cells.get(hand, 0) for hand in CLASS_NAMES)]
+    by_depth = pd.DataFrame([row], columns=["stack", *CLASS_NAMES])
+    for chart, kind in ((by_depth, None), (grid(cells), None if whole == 1 else "frequencies")):
+        with pytest.warns(GpueqWarning, match="just over 100%"):
+            assert read(chart, grid=kind) == [((10, 10), 0, MIXED)]

@@ -23,6 +23,8 @@ from gpueq.text import counted
 
 DEPTHS, FREQUENCIES = "depths", "frequencies"  # what the numbers of a grid may be
 GIVE_ITS_SPOT = "give its spot: --players 6 --stack 10, or --stacks 10,20,15"
+# Solvers add up rounded figures, which can take a frequency as far over 1 as this.
+HIGHEST_FREQUENCY = 1.02
 _decisions_of = lru_cache(maxsize=64)(Decisions.of)
 
 
@@ -94,10 +96,12 @@ def as_fractions(values: Floats, in_percent: ArrayLike, file: str) -> Floats:
     if np.isnan(values).any() and (values == 0).any():
         warn(f"{file} has empty cells as well as zeros: their hands are taken to fold")
     values = np.nan_to_num(values, posinf=np.inf)
-    if values.max() > 1 + 1e-9:
+    if values.max() > HIGHEST_FREQUENCY:
         values = np.where(in_percent, values, values / 100)
-    if values.min() < 0 or values.max() > 1 + 1e-9:
+    if values.min() < 0 or values.max() > HIGHEST_FREQUENCY:
         raise InputError(f"{file}: a frequency is from 0 to 1, or from 0 to 100 in percent")
+    if values.max() > 1 + 1e-9:
+        warn(f"{file} has a frequency just over 100%, which counts as 100%")
     return values.clip(max=1)
 
 

@@ -15,6 +15,7 @@ from gpueq.files.sheet import Sheet
 from gpueq.pushfold.audit.gathering import (
     DEPTHS,
     FREQUENCIES,
+    HIGHEST_FREQUENCY,
     Gathering,
     Setting,
     as_fractions,
@@ -157,9 +158,9 @@ def _figure(cell: str, decimal: str) -> float:
 
 def _kind(cells: list[str], values: Floats, file: str) -> str:
     text = "".join(cells).lower()
-    if "%" in text or values.max() <= 1 or set(values.tolist()) <= {0, 100}:
+    if "%" in text or values.max() <= HIGHEST_FREQUENCY or set(values.tolist()) <= {0, 100}:
         return FREQUENCIES
-    if "bb" in text or "*" in text or values.max() > 100:
+    if "bb" in text or "*" in text or values.max() > 100 * HIGHEST_FREQUENCY:
         return DEPTHS
     raise InputError(
         f"the cells of {file} could be stacks or percentages: give --grid depths or "
