@@ -48,6 +48,8 @@ def read_structure(path: Path) -> Structure:
         return _from_json(text, path.name)
     rows = _rows(path, text)
     decimal = decimal_mark((prize for _, _, prize, _ in rows), rows[0][3])
+    if len({prize.endswith("%") for _, _, prize, _ in rows if prize}) > 1:
+        raise InputError(f"{path.name} has both percentages and amounts: give all in one unit")
     runs = []
     for number, places, prize, _ in rows:
         try:
@@ -62,13 +64,12 @@ def _rows(path: Path, text: str) -> list[tuple[int, str, str, str]]:
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
     lines = [(number, line.replace('"', "")) for number, line in lines if line.strip(' ,;"')]
     for at, (_, line) in enumerate(lines[:10]):
-        place, prize = _PLACE_HEADING.search(line), _PRIZE_HEADING.search(line)
-        if not (place and prize):
+        if not (_PLACE_HEADING.search(line) and _PRIZE_HEADING.search(line)):
             continue
         if re.search(r"[,;\t|]", line):
             cells = [cell.strip() for cell in re.split(r"[,;\t|]", line)]
-            place_column = next(cell for cell in cells if place[0] in cell)
-            prize_column = next(cell for cell in cells if prize[0] in cell)
+            place_column = _column(cells, _PLACE_HEADING, "place", path.name)
+            prize_column = _column(cells, _PRIZE_HEADING, "prize", path.name)
             table = open_table(path, required=[place_column, prize_column], carry_others=True)
             rows = []
             for row in table.rows(most=_MOST_ROWS):
@@ -90,6 +91,19 @@ def _rows(path: Path, text: str) -> list[tuple[int, str, str, str]]:
         usual = "," if ";" in line else "."
         rows.append((number, parts["places"], cell_text(parts["prize"].strip(" \t,;:|")), usual))
     return rows
+
+
+def _column(headings: list[str], words: re.Pattern[str], what: str, file: str) -> str:
+    """The one heading with such a word. Among several, it is the one that says nothing else."""
+    found = list(dict.fromkeys(filter(words.search, headings)))
+    if len(found) == 1:
+        return found[0]
+    if len(bare := list(filter(words.fullmatch, found))) == 1:
+        return bare[0]
+    raise InputError(
+        f"{file}: the {what} could be in {found[0][:40]!r} or in {found[1][:40]!r}: keep one "
+        "column of places, with runs such as 4-6, and one of the prize that each place wins"
+    )
 
 
 def _places(text: str) -> tuple[int, int]:
