@@ -2,6 +2,7 @@
 
 from inspect import isfunction as _isfunction
 from pathlib import Path as _Path
+from sys import modules as _modules
 
 from gpueq.arguments import with_plain_arguments as _with_plain_arguments
 from gpueq.backends.choice import BackendStatus, devices
@@ -37,6 +38,11 @@ from gpueq.version import VERSION as __version__  # noqa: N811
 # A wheel holds `cli` inside the package; a checkout holds it beside.
 if not _Path(__file__).with_name("cli").is_dir():
     __path__.append(str(_Path(__file__).parents[1]))
+
+# A pickle names each class by its module, and an earlier release had some elsewhere.
+_modules["gpueq.pushfold.pack"] = _modules["gpueq.pushfold.packs.pack"]
+_modules["gpueq.pushfold.spot"] = _modules["gpueq.pushfold.game.spot"]
+_modules["gpueq.runs.parquet"] = _modules["gpueq.files.parquet"]
 
 __all__ = [
     "Advice",

@@ -94,6 +94,16 @@ class Pack:
     def __repr__(self) -> str:
         return f"<gpueq.Pack of {len(self._spots)} spots>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What a pickle keeps. The rest is read or worked out again when it is needed."""
+        return {name: vars(self)[name] for name in ("summary", "_source", "_footer", "_provenance")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An earlier release's pickle has fewer columns, and caches that no longer fit."""
+        self.summary = current_summary(state["summary"]).select(SUMMARY.names)
+        self._source, self._footer = state["_source"], state["_footer"]
+        self._provenance, self._latest = state["_provenance"], None
+
     @cached_property
     def _index(self) -> StrategyIndex:
         self.strategy = self.strategy.combine_chunks()  # Taking rows needs it in one piece.
