@@ -22,7 +22,7 @@ def check_figure_file(path: Path, overwrite: bool) -> None:
         raise InputError(f"a plot's name ends in .png, .svg or .pdf, and {path.name!r} does not")
     refuse_to_replace(path, overwrite)
     try:
-        import matplotlib  # noqa: F401
+        import matplotlib.figure  # noqa: F401
     except ImportError:
         raise GpueqError("plots need Matplotlib: pip install matplotlib") from None
 
