@@ -53,19 +53,15 @@ def outcome_chances(solution: Solution, doubt: float = 0) -> Floats:
     chances: Floats = np.where(is_in, goes[nodes], 1 - goes[nodes]).prod(axis=1)
 
     shoves = (solution.frequency + TREMBLE * GOOD_HANDS).astype(np.float32)
-    met, won, tied = (shoves * DEALT) @ np.tensordot(shoves, situations().matchups, 1).T.swapaxes(
-        0, 1
-    )
-    share, tie = won / met, tied / met
-    heads_up = is_in.sum(axis=1) == 2
+    against = np.tensordot(shoves, situations().matchups, 1)  # [nodes, 3, 169]
+    met, won, tied = (shoves * DEALT) @ against.transpose(1, 2, 0)
+    share, tie = won / met, tied / met  # [nodes, nodes]: one all-in range against another
+    two_are_in = is_in.sum(axis=1) == 2
     for place in range(1, len(order)):
         pair, deeper = (nodes[:, :place], nodes[:, place, None]), is_in[:, :place]
         leads = 1 / (1 + (deeper * share[pair] / (1 - share[pair])).sum(axis=1))
         ties = (deeper * tie[pair]).sum(axis=1) / deeper.sum(axis=1).clip(min=1)
-        by_digit = [np.ones(len(leads)), 1 - leads, ties * heads_up, leads]
-        for digit in (LOSES, BEATS):
-            by_digit[digit] = np.where(
-                heads_up, by_digit[digit] - ties / 2, by_digit[digit] * (1 - ties)
-            )
-        chances *= np.choose(digits[:, place], by_digit)
+        beats = np.where(two_are_in, leads - ties / 2, leads * (1 - ties))
+        # In the order of the digits: FOLDS, LOSES, TIES, BEATS.
+        chances *= np.choose(digits[:, place], [np.ones(len(ties)), 1 - beats - ties, ties, beats])
     return chances

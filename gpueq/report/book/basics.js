@@ -1,4 +1,4 @@
-// The book's data, amounts as text, and small helpers for the page.
+// The book's data, amounts as text, and small functions for the page.
 
 const parsed = new Map();
 
