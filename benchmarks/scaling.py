@@ -46,9 +46,9 @@ def growth_rows(scratch: Path) -> Iterator[list[str]]:
         ("nine-handed, 20 depths", "charts --players 9 --stacks 1:20"),
         ("heads-up, 100 depths", "charts --players 2 --stacks 0.2:20:0.2"),
         ("heads-up, 1,000 depths", "charts --players 2 --stacks 0.02:20:0.02"),
-        ("six-handed at 10 bb, 1 million deals", "charts --players 6 --stacks 10"),
+        ("six-handed at 10 bb", "charts --players 6 --stacks 10"),
         (
-            "the same at 0.1 mbb, from 10 million deals",
+            "the same at 0.1 mbb",
             "charts --players 6 --stacks 10 --tolerance-mbb 0.1",
         ),
         ("batch, 100,000 flop jobs", "batch", small),
