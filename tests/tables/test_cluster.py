@@ -74,5 +74,5 @@ def test_a_malformed_address_is_refused(tmp_path, address):
 @pytest.mark.usefixtures("small")
 def test_without_dask_the_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(GpueqError, match=r"gpueq\[cluster\]"):
+    with pytest.raises(GpueqError, match=r"dask\[distributed\]"):
         turn(tmp_path, "tcp://127.0.0.1:8786")
