@@ -1,6 +1,5 @@
 """`gpueq charts` and `gpueq solve`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -23,7 +22,7 @@ from gpueq.runs.workers import Workers
 from gpueq.text import counted
 
 from . import options as o
-from .printing import say, say_json, tell
+from .printing import as_typed, say, say_json, tell
 from .rules import BubblePlotOption, rule_options
 
 commands = typer.Typer()
@@ -190,7 +189,7 @@ def _exit_if_missed(pack: Pack) -> None:
 
 def _suggest_commands(spots: dict[int, Spot], output: Path) -> None:
     """With a chart that exists: near 10 bb, and the button's if it has a decision."""
-    folder = shlex.quote(f"./{output}" if str(output).startswith("-") else str(output))
+    folder = as_typed(output)
     for number, spot in sorted(spots.items(), key=lambda each: abs(each[1].stacks[0] - 10)):
         decisions = Decisions.of(spot)
         if deciding := sorted(set(decisions.seat[decisions.nodes].tolist())):

@@ -3,7 +3,9 @@
 import codecs
 import io
 import json
+import shlex
 import sys
+from pathlib import Path
 from typing import Any, TextIO
 
 from rich.console import Console, RenderableType
@@ -54,3 +56,8 @@ def say_json(result: object) -> None:
 def tell(message: str) -> None:
     """Print one line of progress, warning or error."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def as_typed(path: Path) -> str:
+    """A path as it goes into a suggested command, where it must not read as an option."""
+    return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))

@@ -1,6 +1,5 @@
 """`gpueq tournament`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from gpueq.text import counted
 
 from . import options as o
 from .charts import MaxDealsOption, NoAuditOption, ToleranceOption
-from .printing import say, tell
+from .printing import as_typed, say, tell
 
 commands = typer.Typer()
 
@@ -74,7 +73,7 @@ def tournament(
     if plot is not None:
         plot_tournament(result, plot, overwrite=overwrite)
         tell(f"wrote {plot}")
-    folder = shlex.quote(f"./{output}" if str(output).startswith("-") else str(output))
+    folder = as_typed(output)
     say(f"\nWrote a pack and {output / VALUES_FILE}. For a state's chart:")
     say(f"  gpueq show {folder} --spot N --seat SB")
     if result.pack.converged is False or not result.settled:

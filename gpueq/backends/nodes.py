@@ -45,10 +45,15 @@ def endings_in_tree_order(seats: int) -> Ints:
     return endings
 
 
+def down_the_tree(folds: Floats, shoves: Floats) -> Floats:
+    """[nodes]: the product, over the earlier seats, of the figure for the action that each took."""
+    products = [np.ones(1)]
+    for seat in range(len(folds).bit_length() - 1):
+        own = slice(node_count(seat), node_count(seat + 1))
+        products.append(np.concatenate([products[-1] * folds[own], products[-1] * shoves[own]]))
+    return np.concatenate(products)
+
+
 def reach(goes_all_in: Floats) -> Floats:
     """[nodes]: the chance of getting to each node, from the chance of going all in at each."""
-    chances = [np.ones(1)]
-    for seat in range(len(goes_all_in).bit_length() - 1):
-        goes = goes_all_in[node_count(seat) : node_count(seat + 1)]
-        chances.append(np.concatenate([chances[-1] * (1 - goes), chances[-1] * goes]))
-    return np.concatenate(chances)
+    return down_the_tree(1 - goes_all_in, goes_all_in)
