@@ -147,6 +147,18 @@ def load_four(context: Any, builder: Any, given: Any, array: Any, index: Any) ->
     return builder.shuffle_vector(items, items, repeated)
 
 
+@_operation(lambda array, indices: _Lanes(array.dtype))
+def gather(context: Any, builder: Any, given: Any, array: Any, indices: Any) -> Any:
+    """`gather(array, indices)`: in each lane, the item that is so far from the array's first."""
+    start = context.make_array(given[0])(context, builder, array).data
+    lanes = context.get_value_type(_Lanes(given[0].dtype))
+    addresses = builder.gep(start, [indices], source_etype=lanes.element)
+    addresses.type = ir.VectorType(start.type, LANES)  # which llvmlite does not work out
+    every = ir.Constant(ir.VectorType(ir.IntType(1), LANES), [1] * LANES)
+    name = f"llvm.masked.gather.v{LANES}{lanes.element}.v{LANES}p0"
+    return _call(builder, name, lanes, addresses, _I32(1), every, ir.Constant(lanes, None))
+
+
 @_operation(lambda array, index, value: types.none)
 def store(context: Any, builder: Any, given: Any, array: Any, index: Any, value: Any) -> Any:
     lanes = _spread(context, builder, value, given[2], _Lanes(given[0].dtype))
@@ -180,6 +192,16 @@ def lanes_of(context: Any, builder: Any, given: Any, value: Any, _: Any) -> Any:
 def inverse(context: Any, builder: Any, given: Any, lanes: Any) -> Any:
     """1 over floats that are far from 0 and infinity. It may err in the last bit, for speed."""
     return builder.fdiv(ir.Constant(lanes.type, [1.0] * LANES), lanes, flags=["fast"])
+
+
+@_operation(lambda pairs, pair: pairs)
+def pair_dot(context: Any, builder: Any, given: Any, pairs: Any, pair: Any) -> Any:
+    """Each 32-bit lane is two 16-bit numbers, as is `pair`: the sum of their two products."""
+    halves, wide = ir.VectorType(ir.IntType(16), 2 * LANES), ir.VectorType(_I32, 2 * LANES)
+    both = pairs, _spread(context, builder, pair, given[1], given[0])
+    products = builder.mul(*(builder.sext(builder.bitcast(each, halves), wide) for each in both))
+    picks = (ir.Constant(pairs.type, list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return builder.add(*(builder.shuffle_vector(products, products, pick) for pick in picks))
 
 
 @_operation(lambda mask, yes, no: yes)

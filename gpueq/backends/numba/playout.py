@@ -1,13 +1,11 @@
 """Push/fold deals, each scored for every class of every seat.
 
-A deal's groups serve every seat, and again after each turn of the hands round the table. Sums
-gather in 32 bits, which stay in the cache, and move to 64 before they could overflow.
-
-The tables are larger than the cache. So each step is done for all of a deal's heroes before the
-next begins, which lets their reads overlap, and a deal's cards are drawn while the last is scored.
+Deals are played 32 at a time, a deal in each lane. Each is then scored alone, a class in each lane.
+A deal's combos serve every seat, and again after each turn of the hands round the table. Sums
+gather in 16 and 32 bits, which stay in the cache, and move to 64 before they could overflow.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,43 +24,60 @@ from gpueq.backends.numba.cards import (
     hand_value,
     mask_of,
     random_bits,
-    rank_state,
-    signed,
     unsigned,
 )
 from gpueq.backends.numba.compiling import kernel, step
-from gpueq.backends.numba.hero import (
+from gpueq.backends.numba.hero import ALL_LIVE, combos_reaching, group_combos
+from gpueq.backends.numba.lanes import LANES, lanes_of, load, lowest_bit, pair_dot, prefetch, scratch, store
+from gpueq.backends.numba.references import by_reference
+from gpueq.backends.numba.table import (
     ACTION_ROLL,
-    ALL_LIVE,
+    FOR_BEATING,
+    FOR_TYING,
     HAND_CLASS,
+    NODE,
+    NUMBER,
+    RIVAL,
     VALUE,
     ChartedGame,
+    act,
     action_roll,
     charted_game,
-    combos_reaching,
-    find_steps,
+    find_levels,
     fold_payoff,
-    goes_all_in,
-    group_combos,
-    node_of,
     play_behind,
 )
-from gpueq.backends.numba.lanes import LANES, lanes_of, load, prefetch, scratch, store
-from gpueq.backends.numba.references import by_reference
 from gpueq.backends.pushfold import ALL_IN_SUM, COUNT, FOLD_SUM, Playout
 from gpueq.cards.combos import CLASSES
 from gpueq.cards.deck import ALL_RANKS
 
-_VISITS_IN_32_BITS = 64
+# A deal's rotations may add nine more before they are carried, and 32 bits hold 85.
+_VISITS_TO_CARRY = 72
+# A payoff is split at this bit, so that its product with some combos is one `pair_dot`. The combos
+# are written twice for that: as they are, and shifted by as many bits.
+_SPLIT = 11
+_TWICE = 1 + (1 << 16 + _SPLIT)
 _MOST_HEROES = 24
-# What is known of each hero of a deal: its seat and node, the places that are all in if it is too,
-# and its payoffs, which are the lowest, the number of steps above that, and a fold's.
-_SEAT, _NODE, _CALLED, _LOWEST, _STEPS, _FOLD = range(6)
+_MOST_LEVELS = 9 * _MOST_HEROES
+# What is known of each hero: its node, its payoff for going all in and losing, and a fold's.
+_NODE, _LOWEST, _FOLD = range(3)
+# What is kept of a deal's cards.
+_BOARD, _GONE, _PATTERN = range(3)
+
+
+class _Recent(NamedTuple):
+    """The sums of each node's latest visits."""
+
+    visits: Ints  # [nodes]
+    count: Ints  # int16 [nodes, 192]
+    all_in: Ints  # int32 [nodes, 192]
+    fold: Ints
 
 
 def playout(job: Playout, first: int, end: int) -> Ints:
     game = job.game
     sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
+    cells = [aligned_zeros((game.nodes, CLASS_LANES), kind) for kind in ("i2", "i4", "i4")]
     _play(
         hand_lookups(),
         class_lookups(),
@@ -71,104 +86,143 @@ def playout(job: Playout, first: int, end: int) -> Ints:
         unsigned(job.key),
         job.first + first,
         job.first + end,
-        np.zeros(game.nodes, np.int64),
-        aligned_zeros((game.nodes, 3 if game.fold_varies else 2, CLASS_LANES), np.int32),
+        _Recent(np.zeros(game.nodes, np.int64), *cells),
         sums,
     )
     return sums
 
 
 @step
-def _draw(look: HandLookups, classes: ClassLookups, key: Any, others: int, cards: Ints) -> int:
-    """Deal the cards, and send for the board's rows of the tables. Returns its pattern."""
-    deal_cards(random_bits(key, CARD_DRAW), 0, 5 + 2 * others, cards)
-    board = mask_of(cards, 0, 5)
-    pattern = rank_state(look, board)
-    row = classes.flush_row[unsigned(board >> 13 * flush_suit(board) & ALL_RANKS)]
-    for lane in range(0, CLASS_LANES, LANES):
-        prefetch(classes.plain, (pattern, lane))
-        for group in range(3):
-            prefetch(classes.flush, (row, group, lane))
-    for lane in range(0, look.plain.shape[1], LANES):
-        prefetch(look.plain, (pattern, lane))
-    return pattern
+def _deal(look: HandLookups, key: Any, first: int, others: int, hands: Ints, boards: Ints) -> None:
+    """Each step is done for all the deals before the next, which lets their reads overlap."""
+    cards = scratch(np.uint8, LANES, 40)
+    for lane in range(LANES):
+        own_key = random_bits(key, first + lane)
+        deal_cards(random_bits(own_key, CARD_DRAW), 0, 5 + 2 * others, cards[lane])
+        for hand in range(others):
+            hands[hand, ACTION_ROLL, lane] = action_roll(own_key, hand)
+    for lane in range(LANES):
+        pattern = unsigned(0)
+        for card in range(5):
+            pattern = unsigned(look.add_rank[pattern, unsigned(cards[lane, card] % 13)])
+        boards[lane, _BOARD], boards[lane, _PATTERN] = mask_of(cards[lane], 0, 5), pattern
+        for column in range(0, look.plain.shape[1], LANES):
+            prefetch(look.plain, (pattern, column))
+    for lane in range(LANES):
+        gone = board = boards[lane, _BOARD]
+        suit, pattern = flush_suit(board), unsigned(boards[lane, _PATTERN])
+        for hand in range(others):
+            combo = look.combo[cards[lane, 5 + 2 * hand], cards[lane, 6 + 2 * hand]]
+            gone |= look.mask[combo]
+            hands[hand, HAND_CLASS, lane] = look.hand_class[combo]
+            hands[hand, VALUE, lane] = hand_value(look, board, pattern, suit, combo)
+        boards[lane, _GONE] = gone
+    for hand in range(others):  # They are written twice over, so that a rotation is an offset.
+        store(hands, (hand, NUMBER, 0), hand)
+        for row in range(4):
+            store(hands, (unsigned(hand + others), row, 0), load(hands, (hand, row, 0)))
 
 
 @step
-def _read(
-    look: HandLookups,
-    classes: ClassLookups,
-    key: Any,
-    others: int,
-    cards: Ints,
-    pattern: int,
-    hands: Ints,
-    groups: Ints,
-) -> None:
-    """The hands are written twice over, so that a rotation is an offset."""
-    gone = board = mask_of(cards, 0, 5)
-    suit = flush_suit(board)
-    for hand in range(others):
-        combo = look.combo[cards[5 + 2 * hand], cards[6 + 2 * hand]]
-        gone |= look.mask[combo]
-        for copy in (unsigned(hand), unsigned(hand + others)):
-            hands[copy, HAND_CLASS] = look.hand_class[combo]
-            hands[copy, ACTION_ROLL] = action_roll(key, hand)
-            hands[copy, VALUE] = hand_value(look, board, pattern, suit, combo)
-    group_combos(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, ~gone, groups)
-
-
-@step
-def _play_round(
-    game: ChartedGame, rotations: Ints, rotation: int, hands: Ints, heroes: Ints, values: Ints
+def _play_heroes(
+    game: ChartedGame, rotations: Ints, hands: Ints, heroes: Ints, levels: Ints, found: Ints
 ) -> int:
-    """Play the hands in one rotation, for each seat that scores it. Returns how many do."""
-    seats, all_in, places, count = len(game.places), 0, 0, 0
+    """Play the hands in each rotation, for each seat that scores it. Returns how many do."""
+    seats = len(game.places)
+    shown = scratch(np.int32, 10, 2, LANES)[:seats]
+    count = most_rotations = 0
     for seat in range(seats):
-        behind = hands[rotation + seat :]
-        if rotation < rotations[seat]:
-            own, hero = values[unsigned(count)], heroes[unsigned(count)]
-            for earlier in range(seat):
-                own[unsigned(game.places[earlier])] = hands[unsigned(rotation + earlier), VALUE]
-            hero[_NODE] = node_of(seat, all_in)
-            hero[_SEAT] = seat
-            if game.fold_varies:
-                hero[_FOLD] = fold_payoff(game, seat, all_in, places, behind, own)
-            hero[_CALLED] = places | play_behind(game, seat, all_in | 1 << seat, behind, own)
-            count += 1
-        if seat < seats - 1:
-            chosen = goes_all_in(game, seat, all_in, behind[0])
-            all_in |= chosen << seat
-            places |= chosen << game.places[seat]
+        most_rotations = max(most_rotations, rotations[seat])
+    store(found, (0,), 0)
+    for rotation in range(most_rotations):
+        all_in = lanes_of(0, np.int32)
+        for seat in range(seats):
+            behind = hands[rotation + seat :]
+            if rotation < rotations[seat]:
+                hero, node = heroes[unsigned(count)], all_in + ((1 << seat) - 1)
+                count += 1
+                store(hero, (_NODE, 0), node)
+                if game.fold_varies:
+                    play_behind(game, seat, all_in, behind, shown)
+                    store(hero, (_FOLD, 0), fold_payoff(game, seat, shown))
+                play_behind(game, seat, all_in | 1 << seat, behind, shown)
+                store(hero, (_LOWEST, 0), find_levels(game, seat, node, shown, levels, found))
+            if seat < seats - 1:
+                all_in = act(game, seat, all_in, behind[0], shown)
     return count
 
 
 @step
-def _add(sums: Ints, row: int, lane: int, more: Any) -> None:
-    store(sums, (row, lane), load(sums, (row, lane)) + more)
-
-
-@step
-def _score(hero: Ints, steps: Ints, fold_varies: bool, groups: Ints, sums: Ints) -> None:
+def _send_for(classes: ClassLookups, board: Ints) -> None:
+    """Its rows of the tables, which are larger than the cache."""
+    suited = board[_BOARD] >> 13 * flush_suit(board[_BOARD]) & ALL_RANKS
+    row = classes.flush_row[unsigned(suited)]
     for lane in range(0, CLASS_LANES, LANES):
-        live = lanes_of(load(groups, (ALL_LIVE, lane)), np.int32)
-        _add(sums, COUNT, lane, live)
-        _add(sums, ALL_IN_SUM, lane, live * hero[_LOWEST])
-    for index in range(hero[_STEPS]):
-        value, rise = steps[unsigned(index), 0], steps[unsigned(index), 1]
-        for lane in range(0, CLASS_LANES, LANES):
-            _add(sums, ALL_IN_SUM, lane, combos_reaching(groups, lane, value) * rise)
-    for lane in range(0, CLASS_LANES if fold_varies else 0, LANES):
-        _add(sums, FOLD_SUM, lane, lanes_of(load(groups, (ALL_LIVE, lane)), np.int32) * hero[_FOLD])
+        prefetch(classes.plain, (board[_PATTERN], lane))
+        for group in range(3):
+            prefetch(classes.flush, (row, group, lane))
 
 
 @step
-def _carry(recent: Ints, sums: Ints) -> None:
-    for row in range(len(recent)):
-        for hand_class in range(CLASSES):
-            sums[row, hand_class] += recent[row, hand_class]
+def _add(sums: Ints, lane: int, more: Any) -> None:
+    store(sums, (lane,), load(sums, (lane,)) + more)
+
+
+@step
+def _halves(payoff: int) -> int:
+    return payoff >> _SPLIT << 16 | payoff & (1 << _SPLIT) - 1
+
+
+@step
+def _add_heroes(heroes: Ints, deal: int, fold_varies: bool, groups: Ints, recent: _Recent) -> None:
+    for index in range(len(heroes)):
+        node = unsigned(heroes[index, _NODE, deal])
+        count, all_in, fold = recent.count[node], recent.all_in[node], recent.fold[node]
+        lowest, folding = heroes[index, _LOWEST, deal], heroes[index, _FOLD, deal]
         for lane in range(0, CLASS_LANES, LANES):
-            store(recent, (row, lane), 0)
+            live = load(groups, (ALL_LIVE, lane))
+            _add(count, lane, live)
+            _add(all_in, lane, lanes_of(live, np.int32) * lowest)
+        for lane in range(0, CLASS_LANES if fold_varies else 0, LANES):
+            _add(fold, lane, lanes_of(load(groups, (ALL_LIVE, lane)), np.int32) * folding)
+
+
+@step
+def _add_levels(levels: Ints, hands: Ints, deal: int, groups: Ints, recent: _Recent) -> None:
+    reaching, rivals = scratch(np.int32, 9, 2, CLASS_LANES), 0
+    for index in range(len(levels)):
+        rivals |= 1 << levels[index, RIVAL]
+    while rivals:  # Many heroes meet the same few hands.
+        rival = unsigned(lowest_bit(rivals))
+        rivals &= rivals - 1
+        value = hands[rival, VALUE, deal]
+        for lane in range(0, CLASS_LANES, LANES):
+            store(reaching, (rival, 0, lane), combos_reaching(groups, lane, value) * _TWICE)
+            store(reaching, (rival, 1, lane), combos_reaching(groups, lane, value + 1) * _TWICE)
+    for index in range(len(levels)):
+        all_in = recent.all_in[unsigned(levels[index, NODE])]
+        combos = reaching[unsigned(levels[index, RIVAL])]
+        tying, beating = _halves(levels[index, FOR_TYING]), _halves(levels[index, FOR_BEATING])
+        for lane in range(0, CLASS_LANES, LANES):
+            _add(all_in, lane, pair_dot(load(combos, (0, lane)), tying) + pair_dot(load(combos, (1, lane)), beating))
+
+
+@step
+def _carry(recent: _Recent, node: int, fold_varies: bool, sums: Ints) -> None:
+    count, all_in, fold, own = recent.count[node], recent.all_in[node], recent.fold[node], sums[node]
+    for lane in range(0, CLASSES - LANES, LANES):
+        _add(own[COUNT], lane, lanes_of(load(count, (lane,)), np.int64))
+        _add(own[ALL_IN_SUM], lane, lanes_of(load(all_in, (lane,)), np.int64))
+    for hand_class in range(CLASS_LANES - LANES, CLASSES):
+        own[COUNT, hand_class] += count[hand_class]
+        own[ALL_IN_SUM, hand_class] += all_in[hand_class]
+    for hand_class in range(CLASSES if fold_varies else 0):
+        own[FOLD_SUM, hand_class] += fold[hand_class]
+        fold[hand_class] = 0
+    for lane in range(0, CLASS_LANES, LANES):
+        store(count, (lane,), 0)
+        store(all_in, (lane,), 0)
+    recent.visits[node] = 0
 
 
 @kernel
@@ -180,40 +234,31 @@ def _play(
     key: Any,
     first: int,
     end: int,
-    visits: Ints,
-    recent: Ints,
+    recent: _Recent,
     sums: Ints,
 ) -> None:
     look, classes, game = by_reference(look), by_reference(classes), by_reference(game)
-    seats = len(game.places)
-    cards = scratch(np.uint8, 64)
-    hands = scratch(np.int32, 20, 4)
+    recent = by_reference(recent)
+    hands, boards = scratch(np.int32, 20, 4, LANES), scratch(np.int64, LANES, 3)
+    heroes = scratch(np.int32, _MOST_HEROES, 3, LANES)
+    levels, found = scratch(np.int32, LANES, _MOST_LEVELS, 4), scratch(np.int32, LANES)
     groups = scratch(np.int16, 7, CLASS_LANES)
-    heroes = scratch(np.int32, _MOST_HEROES, 8)
-    values = scratch(np.int32, _MOST_HEROES, 10)
-    steps = scratch(np.int32, _MOST_HEROES, 20, 2)
-    most_rotations = 0
-    for seat in range(seats):
-        most_rotations = max(most_rotations, rotations[seat])
-
-    pattern = _draw(look, classes, random_bits(key, first), seats - 1, cards)
-    for deal in range(first, end):
-        _read(look, classes, random_bits(key, deal), seats - 1, cards, pattern, hands, groups)
-        pattern = _draw(look, classes, random_bits(key, deal + 1), seats - 1, cards)
-        count = 0
-        for turn in range(most_rotations):
-            count += _play_round(game, rotations, turn, hands, heroes[count:], values[count:])
-        for index in range(count):
-            hero, own = heroes[unsigned(index)], unsigned(index)
-            found = find_steps(game, hero[_SEAT], signed(hero[_CALLED]), values[own], steps[own])
-            hero[_LOWEST], hero[_STEPS] = found
-        for index in range(count):
-            hero, own = heroes[unsigned(index)], unsigned(index)
-            node = unsigned(hero[_NODE])
-            _score(hero, steps[own], game.fold_varies, groups, recent[node])
-            visits[node] += 1
-            if visits[node] % _VISITS_IN_32_BITS == 0:
-                _carry(recent[node], sums[node])
-    for node in range(len(visits)):
-        if visits[node]:
-            _carry(recent[node], sums[node])
+    for start in range(first, end, LANES):
+        _deal(look, key, start, len(game.places) - 1, hands, boards)
+        count = _play_heroes(game, rotations, hands, heroes, levels, found)
+        for lane in range(min(LANES, end - start)):
+            deal = unsigned(lane)
+            _send_for(classes, boards[unsigned((lane + 1) % LANES)])
+            board, pattern = boards[deal, _BOARD], unsigned(boards[deal, _PATTERN])
+            suit, live = flush_suit(board), ~boards[deal, _GONE]
+            group_combos(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, live, groups)
+            _add_heroes(heroes[:count], deal, game.fold_varies, groups, recent)
+            _add_levels(levels[deal, : found[deal]], hands, deal, groups, recent)
+            for index in range(count):
+                node = unsigned(heroes[index, _NODE, deal])
+                recent.visits[node] += 1
+                if recent.visits[node] >= _VISITS_TO_CARRY:
+                    _carry(recent, node, game.fold_varies, sums)
+    for node in range(len(sums)):
+        if recent.visits[node]:
+            _carry(recent, unsigned(node), game.fold_varies, sums)
