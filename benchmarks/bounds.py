@@ -46,7 +46,7 @@ class Tally:
                 self.work += card_work.deals_work(deals, rotations.sum())
                 self.work += card_work.ledger_work(self._game)
             case "top_up", [job]:
-                self.work += card_work.deals_work(job.deals * len(job.nodes), heroes=1)
+                self.work += card_work.deals_work(job.deals.sum(), heroes=1)
             case "play", [rounds, _]:
                 self.work += sum(_tree_round(call.on_cpu, due) for due in rounds)
             case "value", _:

@@ -75,8 +75,8 @@ def deals_work(deals: int, heroes: int) -> Floats:
 
 
 def ledger_work(game: Game) -> Floats:
-    """A cell's 3 sums are moved three times, its 8 moments twice, and its 4 figures once."""
-    return work(0, 0, game.nodes * CLASSES * 8 * (3 * 3 + 2 * 8 + 4))
+    """A cell's 3 sums are moved three times, and its 8 moments twice."""
+    return work(0, 0, game.nodes * CLASSES * 8 * (3 * 3 + 2 * 8))
 
 
 def tree_work(forest: Forest, flop_rows: int, ranges: Floats, due: Due) -> Floats:

@@ -97,7 +97,7 @@ def playout(scale: float) -> Run:
 def top_up(scale: float) -> Run:
     one = jobs.top_up([A, B, "TT+", None, *["random"] * 5], 3, 0b111, 400)
     rows = np.zeros(_sized(4000, scale), int)
-    columns = {name: getattr(one, name)[rows] for name in ("nodes", "order", "dealt_from")}
+    columns = {name: getattr(one, name)[rows] for name in ("nodes", "order", "dealt_from", "deals")}
     job = replace(one, keys=np.arange(len(rows), dtype=np.uint64), **columns)
     return Run(lambda on: on.top_up(job), 400 * len(rows), "nine-handed deals", tolerance=1e-4)
 

@@ -4,14 +4,9 @@
 // totals a node come down. It runs once for thousands of deals, so its doubles cost little.
 #include "hero.cuh"
 
-#pragma from gpueq.backends.margins import student_t
-
 constexpr int HANDS = 0, PAID = 1, GAIN_HIGH = 2, GAIN_LOW = 3;
 
-STEP double not_a_number() { return sqrt(-1.0); }
-STEP double mean(double total, double count, double otherwise) {
-    return count > 0 ? total / count : otherwise;
-}
+STEP double mean(double total, double count) { return count > 0 ? total / count : 0; }
 
 // One cell's sums over all the batches so far.
 struct Moments {
@@ -28,25 +23,17 @@ struct Moments {
         even_count += is_even ? more_count : 0;
     }
 
-    STEP double margin() const {
-        const double batches = mean(count * count, count_squared, 0);
-        if (batches < 2) return not_a_number();
-        const double value = edge / count;
-        const double spread = edge_squared - 2 * value * edge_count + value * value * count_squared;
-        return student_t(batches - 1) * sqrt(max(spread, 0.0) * batches / (batches - 1)) / count;
-    }
-
     STEP double gain_erring_low(double played) const {
-        const double even = mean(even_edge, even_count, 0);
-        const double odd = mean(edge - even_edge, count - even_count, 0);
+        const double even = mean(even_edge, even_count);
+        const double odd = mean(edge - even_edge, count - even_count);
         return count * (((even > 0) - played) * odd + ((odd > 0) - played) * even) / 2;
     }
 };
 
 extern "C" __global__ void __launch_bounds__(128)
     ledger(int nodes, const u16* __restrict__ strategy, u64* __restrict__ sums, int is_even,
-           double* __restrict__ moments, double* __restrict__ cells, double* __restrict__ totals) {
-    const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32, all = nodes * CLASSES;
+           double* __restrict__ moments, double* __restrict__ totals) {
+    const int lane = threadIdx.x % 32, warps = gridDim.x * blockDim.x / 32;
     for (int node = (blockIdx.x * blockDim.x + threadIdx.x) / 32; node < nodes; node += warps) {
         double total[4] = {};
         for (int hand = lane; hand < CLASSES; hand += 32) {
@@ -58,10 +45,6 @@ extern "C" __global__ void __launch_bounds__(128)
 
             Moments& so_far = reinterpret_cast<Moments*>(moments)[cell];
             so_far.add(edge, count, fold, is_even);
-            cells[cell] = so_far.count;
-            cells[all + cell] = mean(so_far.edge, so_far.count, not_a_number());
-            cells[2 * all + cell] = mean(so_far.fold, so_far.count, not_a_number());
-            cells[3 * all + cell] = so_far.margin();
 
             const double played = strategy[cell] / double(ALWAYS);
             total[HANDS] += count;

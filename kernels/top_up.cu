@@ -40,7 +40,8 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
            u64 by_depth, const int* __restrict__ payoffs, const u16* __restrict__ strategy,
            int fold_varies, const u8* __restrict__ range_tables, const int* __restrict__ nodes,
            const int* __restrict__ order, const int* __restrict__ dealt_from,
-           const u64* __restrict__ keys, int items, int deal_count, double* __restrict__ sums) {
+           const int* __restrict__ deal_counts, const u64* __restrict__ keys, int items,
+           double* __restrict__ sums) {
     const HandLookups& look = tables_at<HandLookups>(hand_lookups);
     const ClassLookups& classes = tables_at<ClassLookups>(class_lookups);
     const ChartedGame game{seats, by_depth, payoffs, strategy, fold_varies != 0};
@@ -50,6 +51,7 @@ extern "C" __global__ void __launch_bounds__(CLASS_THREADS, 3)
 
     for (int item = blockIdx.x; item < items; item += gridDim.x) {
         const int hero = seat_of(nodes[item]), all_in = all_in_at(nodes[item]);
+        const int deal_count = deal_counts[item];
         double count = 0, pays = 0, fold = 0;
         for (int start = 0; start < deal_count; start += CLASS_THREADS) {
             const int tile = min(CLASS_THREADS, deal_count - start);

@@ -37,7 +37,7 @@ class CpuPushFold(ChunkedBackend):
 
     def top_up(self, job: TopUp) -> Floats:
         kernel = cpu_kernel(self.name, "top_up")
-        cost = job.deals * top_up_cost(job.game.seats)
+        cost = job.deals.mean() * top_up_cost(job.game.seats)
         return joined(self._spread(lambda a, b: kernel(job, a, b), len(job.nodes), cost))
 
     def train(self, game: Game, training: Training, key: int, rounds: Sequence[Round]) -> None:
@@ -50,17 +50,16 @@ class CpuPushFold(ChunkedBackend):
 class _CpuLedger(Ledger):
     def __init__(self, backend: CpuPushFold, game: Game, strategy: Ints, key: int) -> None:
         self._backend, self._game, self._strategy, self._key = backend, game, strategy, key
-        self._moments, self._cells = np.zeros((8, *strategy.shape)), np.zeros((4, *strategy.shape))
-        self._batches = 0
+        self._moments, self._batches = np.zeros((8, *strategy.shape)), 0
 
     def add(self, first: int, deals: int, rotations: Ints) -> Totals:
         game = replace(self._game, rotations=rotations)
         sums = self._backend.playout(Playout(game, self._strategy, self._key, first, deals))
         totals = np.zeros((4, game.nodes))
         enter = cpu_kernel(self._backend.name, "ledger")
-        enter(self._strategy, sums, self._batches % 2 == 0, self._moments, self._cells, totals)
+        enter(self._strategy, sums, self._batches % 2 == 0, self._moments, totals)
         self._batches += 1
         return Totals(*totals)
 
     def cells(self) -> Cells:
-        return Cells(*self._cells.copy())
+        return Cells.of(self._moments)

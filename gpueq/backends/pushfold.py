@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.dealing import RangeTables
+from gpueq.backends.margins import Ratios, ratio
 from gpueq.backends.model import Modelled, ModelSpots
 from gpueq.backends.nodes import node_count
 
@@ -23,6 +24,8 @@ ALWAYS = 2**15
 LARGEST_PAYOFF = 2**21
 # The sums of a playout, for each class at each node.
 COUNT, ALL_IN_SUM, FOLD_SUM = range(3)
+# The moments of a ledger, which are sums over its batches. The first five are those of `Ratios`.
+EDGE, LIVE, EDGE_SQUARED, EDGE_LIVE, LIVE_SQUARED, FOLD, EVEN_EDGE, EVEN_LIVE = range(8)
 # Training plays as if the last round's regrets will come this many times more. Without that
 # forecast, shoving and calling ranges chase each other in circles at deep stacks.
 TRAINING_FORECAST = 2
@@ -70,7 +73,7 @@ class Playout:
 
 @dataclass(frozen=True)
 class TopUp:
-    """Items of `deals` deals, each item's drawn for one node."""
+    """Items of deals, each item's drawn for one node."""
 
     game: Game
     strategy: Ints
@@ -81,7 +84,7 @@ class TopUp:
     order: Ints
     dealt_from: Ints
     keys: Ints  # uint64 [items]
-    deals: int
+    deals: Ints  # [items]
 
 
 class Round(NamedTuple):
@@ -120,6 +123,14 @@ class Cells(NamedTuple):
     edge: Floats  # what going all in gains over folding
     fold: Floats
     margin: Floats  # of the edge, from the spread between batches
+
+    @classmethod
+    def of(cls, moments: Floats) -> "Cells":
+        """From a ledger's moments [8, nodes, 169]."""
+        edges = Ratios(moments.shape[1:])
+        edges.moments += moments[:FOLD]
+        combos = edges.moments[LIVE]
+        return cls(combos, edges.value, ratio(moments[FOLD], combos), edges.margin)
 
 
 class Ledger(ABC):

@@ -93,7 +93,8 @@ def top_up(texts, hero, faced, deals):
     dealt_from = np.array([-1 if texts[seat] is None else seat for seat in order])
     tables = range_tables(np.array([parse_range(text or "AA").whole_weights for text in texts]))
     items = np.full(2, 2**hero - 1 + faced), np.tile(order, (2, 1)), np.tile(dealt_from, (2, 1))
-    return TopUp(*game(seats, True), tables, *items, np.array([3, 2**63], np.uint64), deals)
+    keys, sizes = np.array([3, 2**63], np.uint64), np.array([deals, deals - 1])
+    return TopUp(*game(seats, True), tables, *items, keys, sizes)
 
 
 def training(seats, deals):

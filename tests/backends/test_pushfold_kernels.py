@@ -114,9 +114,9 @@ def test_a_top_up_of_known_hands_matches_the_oracle(backend, own):
     texts = ["AhKh", "AsKd", own, "9h9c", "Th2h"]
     job = jobs.top_up(texts, hero=2, faced=0b11, deals=6)
     held = oracle.split("".join(filter(None, texts)))
-    for item_key, sums in zip(job.keys, backend.top_up(job), strict=True):
+    for item_key, deals, sums in zip(job.keys, job.deals, backend.top_up(job), strict=True):
         expected = 0
-        for key in (random_bits(item_key, deal) for deal in range(job.deals)):
+        for key in (random_bits(item_key, deal) for deal in range(deals)):
             board = loose_cards(key, 5, held)
             hands = {
                 s: (oracle.split(t), random_bits(key, 160 + s) % 2**15)

@@ -38,7 +38,7 @@ def drawn_edges(solution, nodes, deals, backend):
             order=np.tile(order, (BATCHES, 1)),
             dealt_from=np.tile(np.where(order == hero, -1, order), (BATCHES, 1)),
             keys=random_bits(key_for("real EVs", int(node)), np.arange(BATCHES)),
-            deals=deals // BATCHES,
+            deals=np.full(BATCHES, deals // BATCHES),
         )
         sums, edge = backend.top_up(job), Ratios((169,))
         edge.add(sums[:, ALL_IN_SUM] - sums[:, FOLD_SUM], sums[:, COUNT])

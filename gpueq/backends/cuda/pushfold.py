@@ -37,12 +37,13 @@ class CudaPushFold(CudaModel):
         if self._ranges is None or self._ranges[0] is not job.ranges:
             self._ranges = job.ranges, gpu.upload(struct_array_bytes(job.ranges), np.uint8)
         ranges = self._ranges[1]
-        columns = [gpu.upload(column, i32) for column in (job.nodes, job.order, job.dealt_from)]
+        numbers = job.nodes, job.order, job.dealt_from, job.deals
+        columns = [gpu.upload(column, i32) for column in numbers]
         columns.append(gpu.upload(job.keys, u64))
         sums = gpu.zeros((len(job.nodes), 3, CLASSES), f64)
-        cost = job.deals * costs.top_up_cost(job.game.seats)
+        cost = job.deals.mean() * costs.top_up_cost(job.game.seats)
         for some, count in self._bursts(len(job.nodes), cost):
-            items = *(column[some] for column in columns), i32(count), i32(job.deals)
+            items = *(column[some] for column in columns), i32(count)
             self._launch("top_up", count, CLASS_LANES, *table, ranges, *items, sums[some])
         return gpu.download(sums)
 
@@ -96,7 +97,6 @@ class _CudaLedger(Ledger):
         self._strategy = gpu.upload(strategy, np.uint16)
         self._sums = gpu.zeros((game.nodes, 3, CLASSES), u64)
         self._moments = gpu.zeros((game.nodes, CLASSES, 8), f64)
-        self._cells = gpu.zeros((4, game.nodes, CLASSES), f64)
         self._totals = gpu.zeros((4, game.nodes), f64)
         self._batches = 0
 
@@ -104,12 +104,12 @@ class _CudaLedger(Ledger):
         backend, nodes = self._backend, self._game.nodes
         backend._play(self._game, rotations, self._strategy, self._key, first, deals, self._sums)
         batch = i32(nodes), self._strategy, self._sums, i32(self._batches % 2 == 0)
-        backend._launch_warps("ledger", nodes, *batch, self._moments, self._cells, self._totals)
+        backend._launch_warps("ledger", nodes, *batch, self._moments, self._totals)
         self._batches += 1
         return Totals(*backend._gpu.download(self._totals))
 
     def cells(self) -> Cells:
-        return Cells(*self._backend._gpu.download(self._cells))
+        return Cells.of(np.moveaxis(self._backend._gpu.download(self._moments), 2, 0))
 
 
 def _nibbles(numbers: Ints) -> np.uint64:

@@ -20,36 +20,41 @@ from gpueq.backends.lookups import (
 )
 from gpueq.backends.numba.cards import (
     deal_cards,
-    flush_suit,
-    hand_value,
-    mask_of,
     random_bits,
     unsigned,
 )
 from gpueq.backends.numba.compiling import kernel, step
-from gpueq.backends.numba.hero import ALL_LIVE, combos_reaching, group_combos
-from gpueq.backends.numba.lanes import LANES, lanes_of, load, lowest_bit, pair_dot, prefetch, scratch, store
+from gpueq.backends.numba.hero import ALL_LIVE, combos_reaching
+from gpueq.backends.numba.lanes import (
+    LANES,
+    lanes_of,
+    load,
+    lowest_bit,
+    pair_dot,
+    scratch,
+    store,
+)
 from gpueq.backends.numba.references import by_reference
 from gpueq.backends.numba.table import (
-    ACTION_ROLL,
     FOR_BEATING,
     FOR_TYING,
-    HAND_CLASS,
+    LIVE_CARDS,
+    MASK,
     NODE,
-    NUMBER,
     RIVAL,
     VALUE,
     ChartedGame,
     act,
-    action_roll,
     charted_game,
     find_levels,
     fold_payoff,
+    group_deal,
     play_behind,
+    read_board,
+    read_hand,
 )
 from gpueq.backends.pushfold import ALL_IN_SUM, COUNT, FOLD_SUM, Playout
 from gpueq.cards.combos import CLASSES
-from gpueq.cards.deck import ALL_RANKS
 
 # A deal's rotations may add nine more before they are carried, and 32 bits hold 85.
 _VISITS_TO_CARRY = 72
@@ -61,15 +66,13 @@ _MOST_HEROES = 24
 _MOST_LEVELS = 9 * _MOST_HEROES
 # What is known of each hero: its node, its payoff for going all in and losing, and a fold's.
 _NODE, _LOWEST, _FOLD = range(3)
-# What is kept of a deal's cards.
-_BOARD, _GONE, _PATTERN = range(3)
 
 
 class _Recent(NamedTuple):
     """The sums of each node's latest visits."""
 
     visits: Ints  # [nodes]
-    count: Ints  # int16 [nodes, 192]
+    live: Ints  # int16 [nodes, 192]
     all_in: Ints  # int32 [nodes, 192]
     fold: Ints
 
@@ -99,26 +102,16 @@ def _deal(look: HandLookups, key: Any, first: int, others: int, hands: Ints, boa
     for lane in range(LANES):
         own_key = random_bits(key, first + lane)
         deal_cards(random_bits(own_key, CARD_DRAW), 0, 5 + 2 * others, cards[lane])
-        for hand in range(others):
-            hands[hand, ACTION_ROLL, lane] = action_roll(own_key, hand)
     for lane in range(LANES):
-        pattern = unsigned(0)
-        for card in range(5):
-            pattern = unsigned(look.add_rank[pattern, unsigned(cards[lane, card] % 13)])
-        boards[lane, _BOARD], boards[lane, _PATTERN] = mask_of(cards[lane], 0, 5), pattern
-        for column in range(0, look.plain.shape[1], LANES):
-            prefetch(look.plain, (pattern, column))
+        read_board(look, cards[lane], boards[lane])
     for lane in range(LANES):
-        gone = board = boards[lane, _BOARD]
-        suit, pattern = flush_suit(board), unsigned(boards[lane, _PATTERN])
+        gone, own_key = boards[lane, MASK], random_bits(key, first + lane)
         for hand in range(others):
             combo = look.combo[cards[lane, 5 + 2 * hand], cards[lane, 6 + 2 * hand]]
             gone |= look.mask[combo]
-            hands[hand, HAND_CLASS, lane] = look.hand_class[combo]
-            hands[hand, VALUE, lane] = hand_value(look, board, pattern, suit, combo)
-        boards[lane, _GONE] = gone
+            read_hand(look, boards[lane], combo, own_key, hand, hands[hand, :, lane])
+        boards[lane, LIVE_CARDS] = ~gone
     for hand in range(others):  # They are written twice over, so that a rotation is an offset.
-        store(hands, (hand, NUMBER, 0), hand)
         for row in range(4):
             store(hands, (unsigned(hand + others), row, 0), load(hands, (hand, row, 0)))
 
@@ -153,17 +146,6 @@ def _play_heroes(
 
 
 @step
-def _send_for(classes: ClassLookups, board: Ints) -> None:
-    """Its rows of the tables, which are larger than the cache."""
-    suited = board[_BOARD] >> 13 * flush_suit(board[_BOARD]) & ALL_RANKS
-    row = classes.flush_row[unsigned(suited)]
-    for lane in range(0, CLASS_LANES, LANES):
-        prefetch(classes.plain, (board[_PATTERN], lane))
-        for group in range(3):
-            prefetch(classes.flush, (row, group, lane))
-
-
-@step
 def _add(sums: Ints, lane: int, more: Any) -> None:
     store(sums, (lane,), load(sums, (lane,)) + more)
 
@@ -177,7 +159,7 @@ def _halves(payoff: int) -> int:
 def _add_heroes(heroes: Ints, deal: int, fold_varies: bool, groups: Ints, recent: _Recent) -> None:
     for index in range(len(heroes)):
         node = unsigned(heroes[index, _NODE, deal])
-        count, all_in, fold = recent.count[node], recent.all_in[node], recent.fold[node]
+        count, all_in, fold = recent.live[node], recent.all_in[node], recent.fold[node]
         lowest, folding = heroes[index, _LOWEST, deal], heroes[index, _FOLD, deal]
         for lane in range(0, CLASS_LANES, LANES):
             live = load(groups, (ALL_LIVE, lane))
@@ -204,12 +186,22 @@ def _add_levels(levels: Ints, hands: Ints, deal: int, groups: Ints, recent: _Rec
         combos = reaching[unsigned(levels[index, RIVAL])]
         tying, beating = _halves(levels[index, FOR_TYING]), _halves(levels[index, FOR_BEATING])
         for lane in range(0, CLASS_LANES, LANES):
-            _add(all_in, lane, pair_dot(load(combos, (0, lane)), tying) + pair_dot(load(combos, (1, lane)), beating))
+            _add(
+                all_in,
+                lane,
+                pair_dot(load(combos, (0, lane)), tying)
+                + pair_dot(load(combos, (1, lane)), beating),
+            )
 
 
 @step
 def _carry(recent: _Recent, node: int, fold_varies: bool, sums: Ints) -> None:
-    count, all_in, fold, own = recent.count[node], recent.all_in[node], recent.fold[node], sums[node]
+    count, all_in, fold, own = (
+        recent.live[node],
+        recent.all_in[node],
+        recent.fold[node],
+        sums[node],
+    )
     for lane in range(0, CLASSES - LANES, LANES):
         _add(own[COUNT], lane, lanes_of(load(count, (lane,)), np.int64))
         _add(own[ALL_IN_SUM], lane, lanes_of(load(all_in, (lane,)), np.int64))
@@ -239,7 +231,7 @@ def _play(
 ) -> None:
     look, classes, game = by_reference(look), by_reference(classes), by_reference(game)
     recent = by_reference(recent)
-    hands, boards = scratch(np.int32, 20, 4, LANES), scratch(np.int64, LANES, 3)
+    hands, boards = scratch(np.int32, 20, 4, LANES), scratch(np.int64, LANES, 4)
     heroes = scratch(np.int32, _MOST_HEROES, 3, LANES)
     levels, found = scratch(np.int32, LANES, _MOST_LEVELS, 4), scratch(np.int32, LANES)
     groups = scratch(np.int16, 7, CLASS_LANES)
@@ -248,10 +240,7 @@ def _play(
         count = _play_heroes(game, rotations, hands, heroes, levels, found)
         for lane in range(min(LANES, end - start)):
             deal = unsigned(lane)
-            _send_for(classes, boards[unsigned((lane + 1) % LANES)])
-            board, pattern = boards[deal, _BOARD], unsigned(boards[deal, _PATTERN])
-            suit, live = flush_suit(board), ~boards[deal, _GONE]
-            group_combos(classes, pattern, suit, board >> 13 * suit & ALL_RANKS, live, groups)
+            group_deal(classes, boards, lane, groups)
             _add_heroes(heroes[:count], deal, game.fold_varies, groups, recent)
             _add_levels(levels[deal, : found[deal]], hands, deal, groups, recent)
             for index in range(count):

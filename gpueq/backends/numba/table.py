@@ -10,8 +10,17 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.backends.dealing import FIRST_ACTION_DRAW
-from gpueq.backends.numba.cards import random_bits, signed, unsigned
+from gpueq.backends.lookups import CLASS_LANES, ClassLookups, HandLookups
+from gpueq.backends.numba.cards import (
+    flush_suit,
+    hand_value,
+    mask_of,
+    random_bits,
+    signed,
+    unsigned,
+)
 from gpueq.backends.numba.compiling import step
+from gpueq.backends.numba.hero import group_combos
 from gpueq.backends.numba.lanes import (
     LANES,
     Lanes,
@@ -21,18 +30,22 @@ from gpueq.backends.numba.lanes import (
     load,
     lowest_bit,
     maximum,
+    prefetch,
     scratch,
     store,
     where,
 )
 from gpueq.backends.pushfold import ALWAYS, LOSES, Game
 from gpueq.cards.combos import CLASSES
+from gpueq.cards.deck import ALL_RANKS
 
 # The rows of a dealt hand. It goes all in where the strategy is above its ACTION_ROLL.
 HAND_CLASS, ACTION_ROLL, VALUE, NUMBER = range(4)
 # The columns of a level: the hero's node, the NUMBER of the hand that sets the level, and what the
 # hero adds to its payoff by tying that hand, and again by beating it.
 NODE, RIVAL, FOR_TYING, FOR_BEATING = range(4)
+# The columns of a board. The live cards are those that the hero can have.
+MASK, LIVE_CARDS, _PATTERN, _SUIT = range(4)
 _SHOWN, _SHOWN_BY = range(2)
 
 
@@ -51,9 +64,40 @@ def charted_game(game: Game, strategy: Ints) -> ChartedGame:
 
 
 @step
-def action_roll(key: Any, hand: int) -> int:
-    drawn: int = signed(random_bits(key, FIRST_ACTION_DRAW + hand)) & ALWAYS - 1
-    return drawn
+def read_board(look: HandLookups, cards: Ints, board: Ints) -> None:
+    """From its five cards. The hands' values are sent for, to be read after the other boards."""
+    pattern = unsigned(0)
+    for card in range(5):
+        pattern = unsigned(look.add_rank[pattern, unsigned(cards[card] % 13)])
+    mask = mask_of(cards, 0, 5)
+    board[MASK], board[_PATTERN], board[_SUIT] = mask, pattern, flush_suit(mask)
+    for column in range(0, look.plain.shape[1], LANES):
+        prefetch(look.plain, (pattern, column))
+
+
+@step
+def read_hand(
+    look: HandLookups, board: Ints, combo: int, key: Any, number: int, hand: Ints
+) -> None:
+    hand[HAND_CLASS], hand[NUMBER] = look.hand_class[combo], number
+    hand[ACTION_ROLL] = random_bits(key, FIRST_ACTION_DRAW + number) & unsigned(ALWAYS - 1)
+    hand[VALUE] = hand_value(look, board[MASK], unsigned(board[_PATTERN]), board[_SUIT], combo)
+
+
+@step
+def group_deal(classes: ClassLookups, boards: Ints, deal: int, groups: Ints) -> None:
+    """The tables are larger than the cache, so the next deal's rows are sent for meanwhile."""
+    board = boards[unsigned(min(deal + 1, len(boards) - 1))]
+    row = classes.flush_row[unsigned(board[MASK] >> 13 * board[_SUIT] & ALL_RANKS)]
+    for lane in range(0, CLASS_LANES, LANES):
+        prefetch(classes.plain, (board[_PATTERN], lane))
+        for group in range(3):
+            prefetch(classes.flush, (row, group, lane))
+    board = boards[unsigned(deal)]
+    suited = board[MASK] >> 13 * board[_SUIT] & ALL_RANKS
+    group_combos(
+        classes, unsigned(board[_PATTERN]), board[_SUIT], suited, board[LIVE_CARDS], groups
+    )
 
 
 @step
@@ -101,7 +145,7 @@ def _outcome(shown: Ints, own: int, deeper: Lanes, best: Lanes, value: Lanes) ->
 
 @step
 def _deeper(shown: Ints, own: int) -> tuple[Lanes, Lanes, Lanes]:
-    """The outcome among the seats that are deeper than the hero, their best hand, and its NUMBER."""
+    """The outcome among the seats that are deeper than the hero, their best hand, and whose."""
     outcome = best = rival = lanes_of(0, np.int32)
     for place in range(own):
         value = load(shown, (place, _SHOWN, 0))
@@ -123,7 +167,7 @@ def fold_payoff(game: ChartedGame, hero: int, shown: Ints) -> Lanes:
 def find_levels(
     game: ChartedGame, hero: int, node: Lanes, shown: Ints, levels: Ints, found: Ints
 ) -> Lanes:
-    """Add to each deal's `levels` those that change the payoff. Returns the payoff below them all."""
+    """Add to each deal's `levels` those that change the payoff. Returns the payoff below them."""
     columns = scratch(np.int32, 4, LANES)
     payoffs, own = game.payoffs[unsigned(hero)], game.places[unsigned(hero)]
     deeper, best, rival = _deeper(shown, own)

@@ -1,33 +1,29 @@
-"""Entering a batch of deals in a ledger: every cell's EVs and margin, and every node's gains."""
+"""Entering a batch of deals in a ledger: every cell's moments, and every node's gains."""
 
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.margins import Ratios, ratio
 from gpueq.backends.pushfold import ALL_IN_SUM, ALWAYS, COUNT, FOLD_SUM
 
 
 def ledger(
-    strategy: Ints, sums: Ints, is_even: bool, moments: Floats, cells: Floats, totals: Floats
+    strategy: Ints, sums: Ints | Floats, is_even: bool, moments: Floats, totals: Floats
 ) -> None:
-    """Adds to `moments`, and fills `cells` and `totals` anew, as `Ledger` describes them."""
+    """Adds to `moments`, and fills `totals` anew, as `Totals` describes them."""
     played = strategy / ALWAYS
-    count, fold = sums[:, COUNT].astype(float), sums[:, FOLD_SUM].astype(float)
+    live, fold = sums[:, COUNT].astype(float), sums[:, FOLD_SUM].astype(float)
     edge = (sums[:, ALL_IN_SUM] - sums[:, FOLD_SUM]).astype(float)
+    terms = edge, live, edge * edge, edge * live, live * live, fold, *[edge, live] * is_even
+    for moment, term in zip(moments, terms, strict=False):
+        moment += term
 
-    edges = Ratios(strategy.shape)
-    edges.moments += moments[:5]
-    edges.add(edge[None], count[None])
-    moments[:5] = edges.moments
-    all_edges, all_counts, _, _, _, all_folds, even_edges, even_counts = moments
-    all_folds += fold
-    if is_even:
-        even_edges += edge
-        even_counts += count
-    cells[:] = all_counts, edges.value, ratio(all_folds, all_counts), edges.margin
-
+    all_edges, all_live, *_, even_edges, even_live = moments
     high = all_edges.clip(min=0) - played * all_edges
-    even = np.nan_to_num(ratio(even_edges, even_counts))
-    odd = np.nan_to_num(ratio(all_edges - even_edges, all_counts - even_counts))
-    low = all_counts * (((even > 0) - played) * odd + ((odd > 0) - played) * even) / 2
-    totals[:] = np.sum([count, fold + played * edge, high, low], axis=2)
+    even, odd = _mean(even_edges, even_live), _mean(all_edges - even_edges, all_live - even_live)
+    low = all_live * (((even > 0) - played) * odd + ((odd > 0) - played) * even) / 2
+    totals[:] = [each.sum(axis=1) for each in (live, fold + played * edge, high, low)]
+
+
+def _mean(total: Floats, count: Floats) -> Floats:
+    mean: Floats = np.divide(total, count, out=np.zeros(total.shape), where=count > 0)
+    return mean

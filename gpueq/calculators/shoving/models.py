@@ -85,7 +85,7 @@ def sampled(
         order=np.tile(seats, (_BATCHES, 1)),
         dealt_from=np.tile(np.where(seats == hero, -1, seats), (_BATCHES, 1)),
         keys=keys[0],
-        deals=size,
+        deals=np.full(_BATCHES, size),
     )
 
     def play(payoffs: Ints, fold_varies: bool = False) -> Floats:

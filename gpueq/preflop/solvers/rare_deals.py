@@ -11,10 +11,10 @@ import numpy as np
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.contract import Backend
 from gpueq.backends.dealing import RangeTables, range_tables
-from gpueq.backends.margins import Ratios, ratio
 from gpueq.backends.nodes import node_of
 from gpueq.backends.numpy.cards import random_bits
-from gpueq.backends.pushfold import ALL_IN_SUM, ALWAYS, COUNT, FOLD_SUM, TopUp
+from gpueq.backends.numpy.ledger import ledger
+from gpueq.backends.pushfold import ALWAYS, Cells, TopUp
 from gpueq.cards.combos import CLASSES, COMBO_CLASS, COMBOS
 from gpueq.preflop.game.decisions import Decisions
 from gpueq.preflop.game.payoffs import Payoffs
@@ -22,7 +22,7 @@ from gpueq.preflop.solvers.playouts import in_parts
 from gpueq.preflop.solvers.solution import Solution
 
 # A decision is rare if ordinary deals come to it less often than this. Above it they cost less.
-_RARE = 0.004
+_RARE = 0.002
 # A batch is shared out in about so many equal lots. A decision too rare for one is left alone.
 _LOTS = 1000
 FEWEST_DRAWN = 2 * _LOTS  # in a batch
@@ -53,48 +53,39 @@ class RareDeals:
         self.dealt, self.node_deals = 0, np.zeros(len(self.nodes), np.int64)
         self._lots, self._seat = lots[self.nodes], decisions.seat[self.nodes]
         self._payoffs, self._key, self._backend = payoffs, key, backend
-        self._strategy, self._played = in_parts(solution.frequency), solution.frequency[self.nodes]
+        self._strategy = in_parts(solution.frequency)
         self._ranges, self._order, self._dealt_from, self._chance = _ways_to_deal(
             decisions, self._strategy, self.nodes
         )
-        self._edges, self._batches = Ratios((len(self.nodes), CLASSES)), 0
-        self._even = np.zeros((2, len(self.nodes), CLASSES))  # the even batches' edges and combos
+        self._moments, self._batches = np.zeros((8, len(self.nodes), CLASSES)), 0
+        self.to_gain = np.zeros((2, len(self.nodes)))  # as a `Solution` has them
 
     def deal(self, deals: int, seats: Bools) -> None:
         """Add a batch for some seats. It is their part of so many deals, or a little less."""
-        lots = self._lots * seats[self._seat]
-        if not lots.any():
+        rows = np.flatnonzero(seats[self._seat])
+        if not len(rows):
             return
-        rows, size = np.repeat(np.arange(len(lots)), lots), deals // self._lots.sum()
-        keys = random_bits(random_bits(self._key, self._batches), np.arange(len(rows)))
-        items = self.nodes[rows], self._order[rows], self._dealt_from[rows], keys
-        drawn = self._backend.top_up(
-            TopUp(self._payoffs.game, self._strategy, self._ranges, *items, int(size))
-        )
-        sums = np.array([own.sum(axis=0) for own in np.split(drawn, lots.cumsum()[:-1])])
-        edges, combos = sums[:, ALL_IN_SUM] - sums[:, FOLD_SUM], sums[:, COUNT]
-        self._edges.add(edges[None], combos[None])
-        if self._batches % 2 == 0:
-            self._even += [edges, combos]
-        self._batches += 1
-        self.node_deals += lots * size
-        self.dealt += int(lots.sum() * size)
+        game, nodes = self._payoffs.game, self.nodes[rows]
+        sizes = self._lots[rows] * (deals // self._lots.sum())
+        keys = random_bits(random_bits(self._key, self._batches), nodes)
+        items = nodes, self._order[rows], self._dealt_from[rows], keys, sizes
+        sums = self._backend.top_up(TopUp(game, self._strategy, self._ranges, *items))
+        self.node_deals[rows] += sizes
+        self.dealt += int(sizes.sum())
 
-    @property
-    def to_gain(self) -> Floats:
-        """[2, rare nodes], erring high and low in the ways that `Totals` describes."""
-        edges, combos = self._edges.moments[:2]
-        even = np.nan_to_num(ratio(*self._even))
-        odd = np.nan_to_num(ratio(edges - self._even[0], combos - self._even[1]))
-        high = edges.clip(min=0) - self._played * edges
-        low = combos * (((even > 0) - self._played) * odd + ((odd > 0) - self._played) * even) / 2
-        hands = self.node_deals.clip(min=1) * self._payoffs.game.combos_a_deal
-        gains: Floats = np.array([high, low]).sum(axis=2) * self._chance / hands
-        return gains * self._payoffs.unit
+        moments, totals = self._moments[:, rows], np.zeros((4, len(rows)))
+        ledger(self._strategy[nodes], sums, self._batches % 2 == 0, moments, totals)
+        self._moments[:, rows] = moments
+        self._batches += 1
+        worth = (
+            self._chance[rows] * self._payoffs.unit / (self.node_deals[rows] * game.combos_a_deal)
+        )
+        self.to_gain[:, rows] = totals[2:] * worth
 
     def edges(self) -> tuple[Floats, Floats]:
         """[rare nodes, 169] twice: each cell's edge, and its margin."""
-        return self._edges.value * self._payoffs.unit, self._edges.margin * self._payoffs.unit
+        cells = Cells.of(self._moments)
+        return cells.edge * self._payoffs.unit, cells.margin * self._payoffs.unit
 
 
 def _ways_to_deal(
