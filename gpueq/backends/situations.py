@@ -110,7 +110,7 @@ class RunningSums(NamedTuple):
     dealt: Floats  # [192]: each class's share of all the combos
     good_hands: Floats  # [192]
     margin_times: Floats  # [192]
-    order: Ints  # int32 [169]
+    order: Ints  # int32 [192]
 
 
 @cache
@@ -136,5 +136,5 @@ def running_sums() -> RunningSums:
         dealt=padded(DEALT),
         good_hands=padded(GOOD_HANDS),
         margin_times=padded(MARGIN_TIMES),
-        order=order.astype(np.int32),
+        order=np.pad(order, (0, CLASS_LANES - CLASSES), "edge").astype(np.int32),
     )

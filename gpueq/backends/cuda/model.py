@@ -139,7 +139,7 @@ class _Batch:
 
 def _class_tables() -> tuple[Any, ...]:
     sums = running_sums()
-    return sums.matchups, sums.dealt, sums.good_hands, sums.margin_times, sums.order
+    return sums.matchups, sums.dealt, sums.good_hands, sums.margin_times, sums.order[:CLASSES]
 
 
 def _sliced_sums() -> list[Floats]:

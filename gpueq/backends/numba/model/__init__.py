@@ -11,6 +11,7 @@ from gpueq.backends.nodes import endings_in_tree_order, node_count
 from gpueq.backends.numba.compiling import kernel
 from gpueq.backends.numba.model import matching
 from gpueq.backends.numba.model.beliefs import set_beliefs
+from gpueq.backends.numba.model.chain import link_ranges
 from gpueq.backends.numba.model.prices import price_endings, set_margins, sort_endings
 from gpueq.backends.numba.model.scores import list_endings, score
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32, new_work
@@ -24,7 +25,7 @@ _GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cell
 
 
 def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
-    work, endings = new_work(job.seats), endings_in_tree_order(job.seats)
+    work, endings = new_work(job.seats, crew.size), endings_in_tree_order(job.seats)
     cells = np.empty((4, end - first, node_count(job.seats), CLASSES), f32)
     margins = np.empty(cells.shape[1:3], f32)
     for place, index in enumerate(range(first, end)):
@@ -39,6 +40,7 @@ def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
         work.regrets[:] = work.strategy[:] = 0
         work.strategy[:, :CLASSES] = job.start[index]
         work.average[:] = work.strategy
+        work.turns[:] = np.arange(len(work.turns))
         _solve(job, spot, work, crew)
         results = work.strategy, work.values[:, SHOVING], work.values[:, FOLDING], work.likelihood
         for cell, result in zip(cells, results, strict=True):
@@ -110,16 +112,17 @@ def _passes(
         checking = round_ == 0
         if steps & _BELIEVE:
             set_beliefs(sums, spot, work, checking)
+            link_ranges(sums, work, len(spot.by_depth), checking)
             if checking:
                 sort_endings(sums, spot, work)
             list_endings(spot, work, checking)
         if steps & _PRICE:
             price_endings(spot, work, member, members)
         for block in range(member, len(work.sums) if steps & _SCORE else 0, members):
-            score(sums, spot, work, block, checking)
+            score(sums, spot, work, block, checking, work.factors[member])
             matching.set_values(work, block, checking)
             if not checking:
-                matching.match_regrets(spot, work, block, round_)
+                matching.match_regrets(spot, work, block, round_, end * (round_ == first))
     if steps & _JUDGE:
         set_margins(spot, work)
         verdict[_GAIN] = matching.most_to_gain(sums, spot, work)

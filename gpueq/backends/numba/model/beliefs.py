@@ -1,14 +1,12 @@
-"""From a strategy to what each seat is believed to hold, as a few rows of the running sums."""
+"""From a strategy to what each seat is believed to hold."""
 
 from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.model import FOLDING, LOOSEN_BELOW, LOOSEST, NARROWEST, SHOVING, TREMBLE
-from gpueq.backends.numba.cards import unsigned
 from gpueq.backends.numba.compiling import step
 from gpueq.backends.numba.hero import node_of
 from gpueq.backends.numba.lanes import LANES, float_total, lanes_of, load
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32
 from gpueq.backends.situations import RunningSums
-from gpueq.cards.combos import CLASSES
 
 
 @step
@@ -36,18 +34,3 @@ def set_beliefs(sums: RunningSums, spot: ModelSpot, work: Work, every_node: bool
                 work.rarity[folded], work.rarity[shoved] = rarity, rarity * max(shoves, NARROWEST)
                 work.reach[folded] = work.reach[node] * work.mass[node, FOLDING]
                 work.reach[shoved] = work.reach[node] * work.mass[node, SHOVING]
-            _find_terms(sums, work, node)
-
-
-@step
-def _find_terms(sums: RunningSums, work: Work, node: int) -> None:
-    """Note each place in the order after which the frequency changes, and by how much."""
-    frequencies, rows, weights = work.strategy[node], work.rows[node], work.weights[node]
-    terms, above = 0, frequencies[unsigned(sums.order[0])]
-    for row in range(CLASSES - 1):
-        below = frequencies[unsigned(sums.order[row + 1])]
-        rows[unsigned(terms)], weights[unsigned(terms)] = row, above - below
-        terms += above != below
-        above = below
-    work.terms[node] = terms
-    weights[CLASSES - 1] = above

@@ -53,25 +53,34 @@ def _edge(work: Work, node: int, lane: int) -> Lanes:
 
 
 @step
-def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int) -> None:
-    weight, lane = f32(round_) ** REGRET_POWER, block * LANES
-    # A running mean with this share has weights that grow as the round to the power.
-    share = f32(AVERAGE_POWER + 1) / f32(round_ + AVERAGE_POWER)
+def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int, end: int) -> None:
+    """The edges off the common path stand still, so a stage's first round plays all of theirs,
+    up to `end`. For its other rounds `end` is 0."""
     for node in range(len(spot.free)):
         if spot.free[node]:
-            played, edge = load(work.strategy, (node, lane)), _edge(work, node, lane) * weight
-            for_shove, for_fold = edge - played * edge, played * edge * -1
-            shove = load(work.regrets, (node, SHOVING, lane)) + for_shove
-            fold = load(work.regrets, (node, FOLDING, lane)) + for_fold
-            store(work.regrets, (node, SHOVING, lane), shove)
-            store(work.regrets, (node, FOLDING, lane), fold)
+            last = round_ + 1 if work.on_common_path[node] else end
+            if last > round_:
+                _play(work, node, block * LANES, round_, last)
 
-            shove = maximum(shove + for_shove * FORECAST, 0)
-            wish = shove + maximum(fold + for_fold * FORECAST, 0)
-            played = where(wish > 0, shove / wish, lanes_of(edge > 0, f32))
-            mean = load(work.average, (node, lane))
-            store(work.strategy, (node, lane), played)
-            store(work.average, (node, lane), mean + (played - mean) * share)
+
+@step
+def _play(work: Work, node: int, lane: int, first: int, end: int) -> None:
+    played, mean = load(work.strategy, (node, lane)), load(work.average, (node, lane))
+    shove, fold = load(work.regrets, (node, SHOVING, lane)), load(work.regrets, (node, FOLDING, lane))
+    edge = _edge(work, node, lane)
+    for round_ in range(first, end):
+        weighted = edge * f32(round_) ** REGRET_POWER
+        for_shove, for_fold = weighted - played * weighted, played * weighted * -1
+        shove, fold = shove + for_shove, fold + for_fold
+        wish = maximum(shove + for_shove * FORECAST, 0)
+        whole = wish + maximum(fold + for_fold * FORECAST, 0)
+        played = where(whole > 0, wish / whole, lanes_of(edge > 0, f32))
+        # A running mean with this share has weights that grow as the round to the power.
+        mean += (played - mean) * (f32(AVERAGE_POWER + 1) / f32(round_ + AVERAGE_POWER))
+    store(work.strategy, (node, lane), played)
+    store(work.average, (node, lane), mean)
+    store(work.regrets, (node, SHOVING, lane), shove)
+    store(work.regrets, (node, FOLDING, lane), fold)
 
 
 @step

@@ -18,6 +18,7 @@ from gpueq.backends.numba.cards import unsigned
 from gpueq.backends.numba.compiling import step
 from gpueq.backends.numba.hero import node_of
 from gpueq.backends.numba.lanes import LANES, bit_count, float_total, lanes_of, load, scratch, store
+from gpueq.backends.numba.model.chain import FIRST_TERM, NODE, STARTS_AFRESH
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32
 from gpueq.backends.situations import ANY_TWO_ROW, GOOD_HANDS_ROW, MET, TIED, WON, RunningSums
 
@@ -28,10 +29,10 @@ _margin = step(margin_of)
 def sort_endings(sums: RunningSums, spot: ModelSpot, work: Work) -> None:
     """Tell which are common, and how the ranges fare against each other."""
     seats = len(spot.by_depth)
+    _meet_ranges(sums, work)
     for seat in range(seats):
         for all_in in range(1 << seat):
             work.on_common_path[node_of(seat, all_in)] = 0
-            _meet_range(sums, work, node_of(seat, all_in))
             for earlier in range(seat):
                 if all_in >> earlier & 1:
                     _duel(sums, work, node_of(seat, all_in), earlier, node_of(earlier, all_in))
@@ -62,7 +63,7 @@ def _sort_ending(spot: ModelSpot, work: Work, ending: int) -> None:
     if all_ins <= COMMON_ALL_INS or chance > COMMON_CHANCE:
         work.kind[ending] = COMMON
         for seat in range(seats):
-            work.on_common_path[node_of(seat, ending)] = 1
+            work.on_common_path[node_of(seat, ending)] |= 1 << (ending >> seat & 1)
 
 
 @step
@@ -89,15 +90,24 @@ def set_margins(spot: ModelSpot, work: Work) -> None:
 
 
 @step
-def _meet_range(sums: RunningSums, work: Work, node: int) -> None:
+def _meet_ranges(sums: RunningSums, work: Work) -> None:
     for kind in range(3):
         for lane in range(0, CLASS_LANES, LANES):
-            total = load(sums.matchups, (ANY_TWO_ROW, kind, lane)) * work.weights[node, ANY_TWO_ROW]
-            total += load(sums.matchups, (GOOD_HANDS_ROW, kind, lane)) * work.looseness[node]
-            for term in range(work.terms[node]):
-                row = unsigned(work.rows[node, term])
-                total += load(sums.matchups, (row, kind, lane)) * work.weights[node, term]
-            store(work.against, (node, kind, lane), total)
+            total = zero = lanes_of(0, f32)
+            for link in range(work.length[0]):
+                node = unsigned(work.links[link, NODE])
+                total = zero if work.links[link, STARTS_AFRESH] else total
+                for term in range(work.links[link, FIRST_TERM], work.links[link + 1, FIRST_TERM]):
+                    row, weight = unsigned(work.rows[unsigned(term)]), work.weights[unsigned(term)]
+                    total += load(sums.matchups, (row, kind, lane)) * weight
+                more = load(sums.matchups, (ANY_TWO_ROW, kind, lane)) * work.any_two[node]
+                more += load(sums.matchups, (GOOD_HANDS_ROW, kind, lane)) * work.looseness[node]
+                store(work.against, (node, kind, lane), total + more)
+    for node in range(len(work.against)):
+        alike = work.against[unsigned(work.links[unsigned(work.link_of[node]), NODE])]
+        for kind in range(3):
+            for lane in range(0, CLASS_LANES, LANES):
+                store(work.against, (node, kind, lane), load(alike, (kind, lane)))
 
 
 @step

@@ -1,10 +1,12 @@
 """Scoring the endings, for 32 classes in one situation at a time.
 
-The endings come in the order of the game's tree, so each differs from the last in its late seats
-only. Just the factors on the current path are kept, and they never leave the first-level cache.
+Each link of the chain is made into factors first. The endings then come in the order of the game's
+tree, so each shares the product of its early seats' factors with the last.
 """
 
-from gpueq.arrays import Floats
+import numpy as np
+
+from gpueq.arrays import Floats, Ints
 from gpueq.backends.model import (
     COMMON,
     FOLDING,
@@ -31,6 +33,7 @@ from gpueq.backends.numba.lanes import (
     scratch,
     store,
 )
+from gpueq.backends.numba.model.chain import FIRST_TERM, IS_SHOVED, NODE, STARTS_AFRESH
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32
 from gpueq.backends.situations import (
     ANY_TWO_ROW,
@@ -41,9 +44,10 @@ from gpueq.backends.situations import (
     RunningSums,
 )
 
-# A path has these for each seat: the sum of its range, the factor of its action and one over that
-# factor's size, what it changes to beat its shove, and the product of the factors before it.
-_RANGE, _ACTION, _INVERSE, _BEATEN, _BEFORE = range(5)
+# A link has the factor of each action, then one over their sizes, and what it changes to beat its
+# shove.
+_INVERSE, _BEATEN = 2, 3
+_BEATEN_SHARE = 2  # the last of the inverses, after those of the two actions
 _HELD, _HELD_AND_BEATEN = range(2)
 
 Factor = tuple[Lanes, Lanes, Lanes]  # a size and two pulls
@@ -64,19 +68,28 @@ def list_endings(spot: ModelSpot, work: Work, rare_too: bool) -> None:
 
 
 @step
-def score(sums: RunningSums, spot: ModelSpot, work: Work, block: int, rare_too: bool) -> None:
-    path, seats = scratch(f32, 11, 5, 3, LANES), len(spot.by_depth)
-    zero = lanes_of(0, f32)
+def score(
+    sums: RunningSums, spot: ModelSpot, work: Work, block: int, rare_too: bool, factors: Floats
+) -> None:
+    # Each seat's link, and the product of the factors before it.
+    path, before = scratch(np.uint64, 10), scratch(f32, 11, 3, LANES)
+    seats, zero = len(spot.by_depth), lanes_of(0, f32)
     _clear(work, block, rare_too)
     for situation in range(SITUATIONS):
-        held = sums.held[situation, block]
-        _put(path[0], _BEFORE, load(sums.chance, (situation, block * LANES)), zero, zero)
+        _make_factors(sums.held[situation, block], work, spot.fold_varies, factors)
+        _put(before, 0, load(sums.chance, (situation, block * LANES)), zero, zero)
         for index in range(work.listed[-1]):
             ending = signed(work.listed[unsigned(index)])
-            parts_at = lowest_bit(ending ^ work.listed[unsigned(index - 1)]) if index else -1
-            for seat in range(max(parts_at, 0), seats):
-                _follow(held, work, ending, seat, seat > parts_at, path)
-            _score_ending(spot, work, ending, block, path)
+            parts_at = lowest_bit(ending ^ work.listed[unsigned(index - 1)]) if index else 0
+            size, a, b = _get(before, unsigned(parts_at))
+            for seat in range(parts_at, seats):
+                _put(before, unsigned(seat), size, a, b)
+                link = path[unsigned(seat)] = unsigned(
+                    work.link_of[unsigned(node_of(seat, ending))]
+                )
+                own = _get(factors[link], unsigned(ending >> seat & 1))
+                size, a, b = size * own[0], a + own[1], b + own[2]
+            _score_ending(spot, work, ending, block, (size, a, b), path, factors)
 
 
 @step
@@ -123,66 +136,61 @@ def _factor(total: Factor, mass: float) -> Factor:
 
 
 @step
-def _range_sum(held: Floats, work: Work, node: int, kind: int) -> Factor:
-    """Without the part that every class shares."""
-    zero = lanes_of(0, f32)
-    total = zero, zero, zero
-    rows, weights = work.rows[node], work.weights[node]
-    for term in range(work.terms[node]):
-        total = _plus(total, held, rows[unsigned(term)], kind, weights[unsigned(term)])
-    return total
-
-
-@step
 def _shove(total: Factor, held: Floats, work: Work, node: int, kind: int) -> Factor:
-    total = _plus(total, held, ANY_TWO_ROW, kind, work.weights[node, ANY_TWO_ROW])
+    total = _plus(total, held, ANY_TWO_ROW, kind, work.any_two[node])
     total = _plus(total, held, GOOD_HANDS_ROW, kind, work.looseness[node])
     return _factor(total, work.mass[node, SHOVING])
 
 
 @step
-def _follow(held: Floats, work: Work, ending: int, seat: int, is_new: bool, path: Floats) -> None:
-    """Put a seat's action on the path. If its node is not new, its fold was there last."""
-    node, own = unsigned(node_of(seat, ending)), path[unsigned(seat)]
-    if is_new:
-        size, a, b = _range_sum(held, work, node, _HELD)
-        _put(own, _RANGE, size, a, b)
-    total = _get(own, _RANGE)
-    if ending >> seat & 1:
-        size, a, b = _shove(total, held, work, node, _HELD)
-        over = inverse(size)
-        total = _range_sum(held, work, node, _HELD_AND_BEATEN)
-        beaten = _shove(total, held, work, node, _HELD_AND_BEATEN)
-        _put(own, _BEATEN, beaten[0] * over, beaten[1] - a, beaten[2] - b)
-    else:
-        total = total[0] * -1, total[1] * -1, total[2] * -1
-        folds = f32(1) - work.weights[node, ANY_TWO_ROW] + f32(TREMBLE)
-        total = _plus(total, held, ANY_TWO_ROW, _HELD, folds)
-        size, a, b = _factor(total, work.mass[node, FOLDING])
-        over = inverse(size)
-    _put(own, _ACTION, size, a, b)
-    store(own, (_INVERSE, 0, 0), over)
-    before = _get(own, _BEFORE)
-    _put(path[unsigned(seat + 1)], _BEFORE, before[0] * size, before[1] + a, before[2] + b)
+def _make_factors(held: Floats, work: Work, fold_varies: bool, factors: Floats) -> None:
+    zero = lanes_of(0, f32)
+    total = beaten_total = zero, zero, zero  # without the part that every class shares
+    for index in range(work.length[0]):
+        link, own = work.links[index], factors[index]
+        node = unsigned(link[NODE])
+        if link[STARTS_AFRESH]:
+            total = beaten_total = zero, zero, zero
+        for term in range(link[FIRST_TERM], work.links[unsigned(index + 1), FIRST_TERM]):
+            row, weight = work.rows[unsigned(term)], work.weights[unsigned(term)]
+            total = _plus(total, held, row, _HELD, weight)
+            beaten_total = _plus(beaten_total, held, row, _HELD_AND_BEATEN, weight)
+
+        folded = total[0] * -1, total[1] * -1, total[2] * -1
+        folded = _plus(folded, held, ANY_TWO_ROW, _HELD, f32(1) - work.any_two[node] + f32(TREMBLE))
+        size, a, b = _factor(folded, work.mass[node, FOLDING])
+        _put(own, FOLDING, size, a, b)
+        if fold_varies:
+            store(own, (_INVERSE, FOLDING, 0), inverse(size))
+        if link[IS_SHOVED]:
+            size, a, b = _shove(total, held, work, node, _HELD)
+            over, beaten = inverse(size), _shove(beaten_total, held, work, node, _HELD_AND_BEATEN)
+            _put(own, SHOVING, size, a, b)
+            store(own, (_INVERSE, SHOVING, 0), over)
+            store(own, (_INVERSE, _BEATEN_SHARE, 0), size * inverse(beaten[0]))
+            _put(own, _BEATEN, beaten[0] * over, beaten[1] - a, beaten[2] - b)
 
 
 @step
-def _score_ending(spot: ModelSpot, work: Work, ending: int, block: int, path: Floats) -> None:
+def _score_ending(
+    spot: ModelSpot, work: Work, ending: int, block: int, whole: Factor, path: Ints, factors: Floats
+) -> None:
     seats, row = len(spot.by_depth), unsigned(ending)
     sums = work.sums[block, unsigned(work.kind[row])]
-    whole, whole_a, whole_b = _get(path[unsigned(seats)], _BEFORE)
+    beaten = scratch(f32, 10, 3, LANES)
+    _beat_all_ins(work, ending, path, factors, beaten)
     heroes = (1 << seats) - 1 if spot.fold_varies else ending
     while heroes:
         hero = lowest_bit(heroes)
         heroes &= heroes - 1
-        own, action = path[unsigned(hero)], unsigned(ending >> hero & 1)
-        _, a, b = _get(own, _ACTION)
-        size = whole * load(own, (_INVERSE, 0, 0)) * work.later[row, unsigned(hero)]
-        others = size, whole_a - a, whole_b - b
+        own, action = factors[path[unsigned(hero)]], unsigned(ending >> hero & 1)
+        _, a, b = _get(own, action)
+        size = whole[0] * load(own, (_INVERSE, action, 0)) * work.later[row, unsigned(hero)]
+        others = size, whole[1] - a, whole[2] - b
         reached = size * inverse(_growth(others[1], others[2]))
         paid = reached * work.steps[row, unsigned(hero), 0]
         if action:
-            paid += _winnings(work, ending, hero, others, path)
+            paid += _winnings(work, ending, hero, others, own, beaten)
         if action and work.split_bonus[row, unsigned(hero)]:
             ties = _ties(work, node_of(lowest_bit(ending ^ 1 << hero), ending), block)
             paid += reached * ties * work.split_bonus[row, unsigned(hero)]
@@ -192,18 +200,32 @@ def _score_ending(spot: ModelSpot, work: Work, ending: int, block: int, path: Fl
 
 
 @step
-def _winnings(work: Work, ending: int, hero: int, others: Factor, path: Floats) -> Lanes:
+def _beat_all_ins(work: Work, ending: int, path: Ints, factors: Floats, beaten: Floats) -> None:
+    """What it changes to beat the deepest all-in, then the two deepest, and so on."""
+    size, a, b = lanes_of(1, f32), lanes_of(0, f32), lanes_of(0, f32)
+    for index in range(bit_count(ending)):
+        more = _get(factors[path[unsigned(work.all_ins[unsigned(ending), index])]], _BEATEN)
+        size, a, b = size * more[0], a + more[1], b + more[2]
+        _put(beaten, index, size, a, b)
+
+
+@step
+def _winnings(
+    work: Work, ending: int, hero: int, others: Factor, own: Floats, beaten: Floats
+) -> Lanes:
     """The sum of the hero's steps, each times the chance of beating that many rivals."""
     all_ins, steps = work.all_ins[unsigned(ending)], work.steps[unsigned(ending), unsigned(hero)]
+    paid, rivals = lanes_of(0, f32), 0
     size, a, b = others
-    paid, beaten = lanes_of(0, f32), 0
     for index in range(bit_count(ending)):
-        if all_ins[index] != hero:
-            share, more_a, more_b = _get(path[unsigned(all_ins[index])], _BEATEN)
-            size, a, b = size * share, a + more_a, b + more_b
-            beaten += 1
-            if steps[unsigned(beaten)]:
-                paid += size * inverse(_growth(a, b)) * steps[unsigned(beaten)]
+        if all_ins[index] == hero:  # From here on `beaten` has the hero too, which is taken out.
+            _, own_a, own_b = _get(own, _BEATEN)
+            size, a, b = size * load(own, (_INVERSE, _BEATEN_SHARE, 0)), a - own_a, b - own_b
+            continue
+        rivals += 1
+        if steps[unsigned(rivals)]:
+            share, more_a, more_b = _get(beaten, index)
+            paid += size * share * inverse(_growth(a + more_a, b + more_b)) * steps[unsigned(rivals)]
     return paid
 
 

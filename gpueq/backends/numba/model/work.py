@@ -31,18 +31,25 @@ class Work(NamedTuple):
     average: Floats
     regrets: Floats  # [nodes, action, 192]
 
-    # The beliefs. A range is `terms` rows of the running sums, each with a weight.
-    terms: Ints  # [nodes]
-    rows: Ints  # [nodes, 169]
-    weights: Floats  # [nodes, 169]; the last is that of any two cards
+    # The beliefs.
     looseness: Floats  # [nodes]
     mass: Floats  # [nodes, action]: the believed chance of each action
     reach: Floats  # [nodes]: the product of the earlier masses
     rarity: Floats  # [nodes]: the product of the earlier all-ins' widths
+    any_two: Floats  # [nodes]: the frequency of the last class in the order
+
+    # The chain, which `chain.py` describes. A link's terms run up to the next link's first.
+    turns: Ints  # [nodes]: the nodes in the chain's order
+    link_of: Ints  # [nodes]
+    links: Ints  # [nodes + 1, 4]
+    length: Ints  # [1]: how many links there are
+    rows: Ints  # [terms]
+    weights: Floats  # [terms]
+    factors: Floats  # [members of the crew, links, 4, 3, 32]
 
     # The prices, which stand for a whole stage.
     kind: Ints  # [endings]: COMMON or RARE
-    on_common_path: Ints  # [nodes]
+    on_common_path: Ints  # [nodes]: a bit for each action that some common ending takes
     all_ins: Ints  # [endings, seats]: the seats that are in, deepest first
     against: Floats  # [nodes, 3, 192]: each class's matchup with the node's all-in range
     duels: Floats  # [nodes, seats, 2]: an earlier seat's share against this one, and their ties
@@ -58,7 +65,7 @@ class Work(NamedTuple):
     likelihood: Floats  # [nodes, 192]
 
 
-def new_work(seats: int) -> Work:
+def new_work(seats: int, members: int) -> Work:
     nodes, endings = node_count(seats), 1 << seats
 
     def floats(*shape: int) -> Floats:
@@ -72,13 +79,18 @@ def new_work(seats: int) -> Work:
         latest=floats(nodes, CLASS_LANES),
         average=floats(nodes, CLASS_LANES),
         regrets=floats(nodes, 2, CLASS_LANES),
-        terms=ints(nodes),
-        rows=ints(nodes, CLASSES),
-        weights=floats(nodes, CLASSES),
         looseness=floats(nodes),
         mass=floats(nodes, 2),
         reach=floats(nodes),
         rarity=floats(nodes),
+        any_two=floats(nodes),
+        turns=ints(nodes),
+        link_of=ints(nodes),
+        links=ints(nodes + 1, 4),
+        length=ints(1),
+        rows=ints(nodes * CLASSES),
+        weights=floats(nodes * CLASSES),
+        factors=floats(members, nodes, 4, 3, BLOCK),
         kind=ints(endings),
         on_common_path=ints(nodes),
         all_ins=ints(endings, seats),
