@@ -11,7 +11,7 @@ import numpy as np
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.cuda.model import SLICES
 from gpueq.backends.lookups import CLASS_LANES
-from gpueq.backends.model import COMMON_ALL_INS, COMMON_CHANCE, STAGES, ModelSpots
+from gpueq.backends.model import COMMON_ALL_INS, COMMON_CHANCE, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count, paths
 from gpueq.backends.numpy.model.beliefs import beliefs_of
 from gpueq.backends.pushfold import Game
@@ -32,10 +32,10 @@ def work(operations: Any, read: Any, moved: Any) -> Floats:
     return np.array([np.sum(each, dtype=float) for each in (operations, read, moved)])
 
 
-def model_work(job: ModelSpots, spot: int, chart: Floats, stages: int) -> Floats:
+def model_work(job: ModelSpots, spot: int, chart: Floats, stages: list[int]) -> Floats:
     """Each round and each check is counted as it would be with the final chart."""
     check, round_ = model_steps(job, spot, chart)
-    return (stages + 1) * check + sum(STAGES[:stages]) * round_
+    return (len(stages) + 1) * check + sum(stages) * round_
 
 
 def model_steps(job: ModelSpots, spot: int, chart: Floats) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ import numpy as np
 from gpueq.backends.choice import choose_backend
 from gpueq.backends.contract import Backend
 from gpueq.backends.cuda import backend as cuda
-from gpueq.backends.model import STAGES, Modelled, ModelSpots
+from gpueq.backends.model import Modelled, ModelSpots
 from tests.gpu import double
 from tests.gpu.double import Machine, emulated_gpu
 from tests.gpu.double_objects import DeviceArray
@@ -51,7 +51,7 @@ class Call(NamedTuple):
     arguments: tuple[Any, ...]
     answer: Any
     on_cpu: Any  # the object that gave the answer
-    stages: Sequence[int] = ()  # those that each of the model's spots played
+    stages: Sequence[list[int]] = ()  # those that each of the model's spots played
 
 
 Watcher = Callable[[Call], None]
@@ -84,31 +84,22 @@ class _Shadowed:
         """Skipped kernels cannot tell the card when to stop, so Numba does."""
         answer: Modelled
         answer, stages = self._kernels.timing(_with_stages)(self._cpu, job)
-        self._card.model(replace(job, goal=-1, stages=max(stages)))
+        self._card.model(replace(job, goal=-1, stages=max(stages, key=len)))
         self._watch(Call("model", (job,), answer, self._cpu, stages))
         return answer
 
 
-@dataclass
-class _CountedStages:
-    """Stands in for the model's STAGES."""
-
-    played: int = 0
-
-    def __getitem__(self, some: slice) -> Iterator[int]:
-        for rounds in STAGES[some]:
-            yield rounds
-            self.played += 1
-
-
-def _with_stages(cpu: Backend, job: ModelSpots) -> tuple[Modelled, list[int]]:
+def _with_stages(cpu: Backend, job: ModelSpots) -> tuple[Modelled, list[list[int]]]:
     """The answer, and the stages that each spot played."""
-    parts, counts = [], [_CountedStages() for _ in range(job.spots)]
-    for spot, count in enumerate(counts):
-        with mock.patch(f"gpueq.backends.{cpu.name}.model.STAGES", count):
-            parts.append(cpu.model(job.only(spot)))
-    answer = Modelled(*map(np.concatenate, zip(*parts, strict=True)))
-    return answer, [count.played for count in counts]
+
+    def noting(played: list[int]) -> Iterator[int]:
+        for rounds in job.stages:
+            yield rounds
+            played.append(rounds)
+
+    stages: list[list[int]] = [[] for _ in range(job.spots)]
+    parts = [cpu.model(replace(job.only(n), stages=noting(own))) for n, own in enumerate(stages)]
+    return Modelled(*map(np.concatenate, zip(*parts, strict=True))), stages
 
 
 @contextmanager

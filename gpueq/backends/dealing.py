@@ -50,8 +50,11 @@ def range_tables(weights: Ints, deck_size: int = 52) -> RangeTables:
     running = np.take_along_axis(weights, combos, axis=1).cumsum(axis=1, dtype=np.int64)
     total = running[:, -1].copy()
     ends = (running / total[:, None] * 2.0**DRAW_BITS).astype(np.int64)
-    starts = np.arange(1 << GUIDE_BITS) << DRAW_BITS - GUIDE_BITS
-    guide = np.array([row.searchsorted(starts, side="right") for row in ends], np.uint16)
+    # Each row's count of the ends that are at or below each guide's first draw.
+    guides = (1 << GUIDE_BITS) + 1
+    passed = -(-ends >> DRAW_BITS - GUIDE_BITS) + guides * np.arange(len(ends))[:, None]
+    counts = np.bincount(passed.ravel(), minlength=guides * len(ends)).reshape(-1, guides)
+    guide = counts[:, :-1].cumsum(axis=1, dtype=np.uint16)
     padded = np.zeros((len(weights), COMBOS + 1), np.int32)
     padded[:, :COMBOS] = weights
     pair = padded.take(COMBO_INDEX, axis=1)

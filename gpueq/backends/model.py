@@ -5,6 +5,7 @@ big blinds. `nodes.py` numbers the nodes and endings. All three backends take th
 the margin from here.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -77,7 +78,7 @@ class ModelSpots:
     free: Ints  # uint8 [spots, nodes]: 1 where the strategy may change
     start: Floats  # float32 [spots, nodes, 169]
     goal: float  # A spot is done once no seat can gain more than this a hand.
-    stages: int = len(STAGES)  # the most to run; 0 only values the start
+    stages: Iterable[int] = STAGES  # the rounds of each; with none, the start is only valued
     corrects: bool = True  # whether it also waits until no cell errs by more than its margin
 
     @property

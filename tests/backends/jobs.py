@@ -7,7 +7,7 @@ import numpy as np
 from gpueq.backends.board_kinds import HAND_KIND
 from gpueq.backends.contract import Matchups, Runouts, Sample, Sweep, ThreeWay
 from gpueq.backends.dealing import range_tables
-from gpueq.backends.model import ModelSpots
+from gpueq.backends.model import STAGES, ModelSpots
 from gpueq.backends.pushfold import ALWAYS, LARGEST_PAYOFF, Game, Playout, Round, TopUp, Training
 from gpueq.cards.combos import COMBO_INDEX
 from gpueq.cards.deck import CARD_NAMES
@@ -130,5 +130,5 @@ def model(seats, spots=2, stages=0):
         (rng.random((spots, nodes)) < 0.8).astype(np.uint8) * (stages > 0),
         start.astype(np.float32),
         goal=0,
-        stages=stages,
+        stages=STAGES[:stages],
     )

@@ -32,7 +32,7 @@ def test_behind_a_short_all_in_deep_seats_play_as_if_they_were_short(cpu):
     assert (close | (deep.frequency == equal.frequency))[mine].all()
     assert close[mine].mean() < 0.1
     same_chart = Problem(spots[0], first_guess=equal.frequency)
-    (valued,) = solve_on_model([same_chart], cpu, Effort(stages=0))
+    (valued,) = solve_on_model([same_chart], cpu, Effort(stages=()))
     np.testing.assert_allclose(
         (valued.ev_all_in - valued.ev_fold)[mine], equals_edge[mine], atol=1e-3
     )

@@ -27,7 +27,7 @@ def against_push_fold(spot, backend, same_chart=False):
         charts[decisions.at(node)].frequencies[-1] for node in decisions.nodes
     ]
     problem = Problem(spot, first_guess=guess if same_chart else None)
-    (pushed,) = solve_on_model([problem], backend, Effort(stages=0) if same_chart else Effort())
+    (pushed,) = solve_on_model([problem], backend, Effort(stages=()) if same_chart else Effort())
     agree = []
     for node in decisions.nodes[pushed.reach[decisions.nodes] > 1e-3]:
         chart, edge = charts[decisions.at(node)], pushed.ev_all_in[node] - pushed.ev_fold[node]

@@ -12,7 +12,7 @@ from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.costs import CHECK_SHARE, ROUND_SHARE, model_cost
 from gpueq.backends.cuda.device import DeviceArray
 from gpueq.backends.cuda.launching import LaunchingBackend, i32
-from gpueq.backends.model import MOST_CORRECTIONS, STAGES, Modelled, ModelSpots
+from gpueq.backends.model import MOST_CORRECTIONS, Modelled, ModelSpots
 from gpueq.backends.nodes import node_count, node_of
 from gpueq.backends.situations import SITUATIONS, running_sums
 from gpueq.cards.combos import CLASSES
@@ -49,7 +49,7 @@ class CudaModel(LaunchingBackend):
     def _solve(self, job: ModelSpots, some: slice) -> Modelled:
         batch = _Batch(self, job, some)
         unsettled, played = np.arange(batch.spots), 0
-        for rounds in STAGES[: job.stages]:
+        for rounds in job.stages:
             close = unsettled
             for _ in range(1 + MOST_CORRECTIONS):
                 gain, is_corrected = batch.check(close)

@@ -63,9 +63,8 @@ class _Layout(NamedTuple):
 
     @property
     def encoding(self) -> dict[str, Any]:
-        """A dictionary does nothing for EVs, which seldom repeat."""
-        evs = ("ev_all_in", "ev", "margin")
-        return {"use_dictionary": [name for name in self.strategy.names if name not in evs]}
+        """A dictionary pays only for text. Numbers compress as well without one, and sooner."""
+        return {"use_dictionary": [each.name for each in self.strategy if each.type == pa.string()]}
 
 
 _PUSH_FOLD = _Layout(SUMMARY, STRATEGY, CONVENTIONS, 36)

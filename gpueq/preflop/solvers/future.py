@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gpueq.arrays import Bools, Floats, Ints
 from gpueq.backends.costs import model_cost
+from gpueq.backends.model import STAGES
 from gpueq.cards.deck import MOST_PLAYERS
 from gpueq.errors import InputError
 from gpueq.preflop.game.next_hand import blinds_of, later_hand, next_order
@@ -32,11 +33,11 @@ Keys = NDArray[np.void]
 Solve = Callable[[Sequence[Problem], Effort], list[Solution]]
 
 # A seat's EV settles much sooner than its frequencies do, and the chances of outcomes sooner still.
-_ROUGH, _FOR_EVS = Effort(goal_mbb=5, stages=2, corrects=False), Effort(0.3, 5, corrects=False)
+_ROUGH, _FOR_EVS = Effort(5, (3, 5), corrects=False), Effort(0.3, STAGES[:5], corrects=False)
 # Most next hands follow a pot of three or more, where the cells' margins are tens of mbb. So one
 # that is less likely than this is solved only to about 2 mbb, and without the seats that would
 # hardly ever join a crowded pot: those that do so this seldom in the likely hands.
-_UNLIKELY, _FOR_UNLIKELY, _CROWDED = 5e-4, Effort(5, 3, corrects=False), 5e-4
+_UNLIKELY, _FOR_UNLIKELY, _CROWDED = 5e-4, Effort(5, (10,), corrects=False), 5e-4
 _FEWEST_ALLOWED = 4  # all-ins. A limit of three would move some of those EVs by 50 mbb.
 # In choosing which hands to solve, each action counts as at least this likely. An action that the
 # chart never takes must be valued too, or nothing would show that it is the worse one.

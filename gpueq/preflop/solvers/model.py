@@ -36,7 +36,7 @@ class Effort(NamedTuple):
     """When the model stops, as `ModelSpots` describes."""
 
     goal_mbb: float = GOAL_MBB
-    stages: int = len(STAGES)
+    stages: tuple[int, ...] = STAGES
     corrects: bool = True
 
 
@@ -87,7 +87,7 @@ def _finished(
             return valued
         return valued._replace(ev_all_in=valued.ev_all_in + correction)
 
-    free = (job.free[0] > 0) & (job.stages > 0)
+    free = (job.free[0] > 0) & bool(job.stages)
     # The kernel reckons the gain a little differently, and a chart that met its goal is left alone.
     goal = 2 * job.goal
     return nudged(put_right(answer), free, goal, lambda chart: put_right(as_modelled(chart)))
@@ -95,7 +95,7 @@ def _finished(
 
 def _as_modelled(job: ModelSpots, backend: Backend, chart: Floats) -> Modelled:
     """The figures of a job's one spot, for this very chart."""
-    held = replace(job, start=chart[None].astype(np.float32), free=0 * job.free, stages=0)
+    held = replace(job, start=chart[None].astype(np.float32), free=0 * job.free, stages=())
     return Modelled(*(part[0].astype(np.float64) for part in backend.model(held)))
 
 

@@ -91,7 +91,7 @@ def most_to_gain(
     each_hand, gains = measured, 0 * measured
     for _ in range(2):
         deviating = passes._replace(beyond_icm=passes.beyond_icm + gains)
-        played = _play(grid, deviating, Effort(stages=0), workers, label)
+        played = _play(grid, deviating, Effort(stages=()), workers, label)
         each_hand = np.maximum(each_hand, played.gains)
         gains = played.through_the_tournament(each_hand)
     return gains

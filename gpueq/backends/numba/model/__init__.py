@@ -6,7 +6,7 @@ import numpy as np
 
 from gpueq.arrays import Floats
 from gpueq.backends.chunks import Crew
-from gpueq.backends.model import FOLDING, MOST_CORRECTIONS, SHOVING, STAGES, Modelled, ModelSpots
+from gpueq.backends.model import FOLDING, MOST_CORRECTIONS, SHOVING, Modelled, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count
 from gpueq.backends.numba.compiling import kernel
 from gpueq.backends.numba.model import matching
@@ -14,7 +14,7 @@ from gpueq.backends.numba.model.beliefs import set_beliefs
 from gpueq.backends.numba.model.chain import link_ranges
 from gpueq.backends.numba.model.prices import price_endings, set_margins, sort_endings
 from gpueq.backends.numba.model.scores import list_endings, score
-from gpueq.backends.numba.model.work import ModelSpot, Work, f32, new_work
+from gpueq.backends.numba.model.work import ModelSpot, Work, f32, work_for
 from gpueq.backends.numba.references import by_reference
 from gpueq.backends.situations import RunningSums, running_sums
 from gpueq.cards.combos import CLASSES
@@ -25,7 +25,7 @@ _GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cell
 
 
 def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
-    work, endings = new_work(job.seats, crew.size), endings_in_tree_order(job.seats)
+    work, endings = work_for(job.seats, crew.size), endings_in_tree_order(job.seats)
     cells = np.empty((4, end - first, node_count(job.seats), CLASSES), f32)
     margins = np.empty(cells.shape[1:3], f32)
     for place, index in enumerate(range(first, end)):
@@ -73,7 +73,7 @@ def _solve(job: ModelSpots, spot: ModelSpot, work: Work, crew: Crew) -> None:
             crew.each(partial(run, _SCORE, round_, round_ + 1))
         return None
 
-    for rounds in STAGES[: job.stages]:
+    for rounds in job.stages:
         for attempt in range(1 + MOST_CORRECTIONS):
             check(0 if attempt else _TAKE_AVERAGE)
             if verdict[_GAIN] > job.goal:

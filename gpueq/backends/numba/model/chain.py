@@ -24,8 +24,8 @@ from gpueq.backends.numba.lanes import (
     scratch,
     store,
 )
-from gpueq.backends.numba.model.work import Work, f32
-from gpueq.backends.situations import ANY_TWO_ROW, RunningSums
+from gpueq.backends.numba.model.work import LINKS, ROWS_READ, Work, f32
+from gpueq.backends.situations import ANY_TWO_ROW, GOOD_HANDS_ROW, RunningSums
 
 # The columns of a link: one of its nodes, its first term, whether its sum starts from nothing, and
 # whether any ending that is scored goes all in with it.
@@ -106,4 +106,19 @@ def link_ranges(sums: RunningSums, work: Work, seats: int, every_node: bool) -> 
                     terms += 1
         work.link_of[node] = links - 1
         work.links[links - 1, IS_SHOVED] |= is_shoved
-    work.links[links, FIRST_TERM], work.length[0] = terms, links
+    work.links[links, FIRST_TERM], work.counts[LINKS] = terms, links
+    _list_rows(work, terms)
+
+
+@step
+def _list_rows(work: Work, terms: int) -> None:
+    is_read = scratch(np.uint8, CLASS_LANES)
+    for row in range(GOOD_HANDS_ROW + 1):
+        is_read[row] = row >= ANY_TWO_ROW
+    for term in range(terms):
+        is_read[unsigned(work.rows[term])] = True
+    listed = 0
+    for row in range(GOOD_HANDS_ROW + 1):
+        work.rows_read[unsigned(listed)] = row
+        listed += is_read[row]
+    work.counts[ROWS_READ] = listed

@@ -66,7 +66,10 @@ def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int, end: int
 @step
 def _play(work: Work, node: int, lane: int, first: int, end: int) -> None:
     played, mean = load(work.strategy, (node, lane)), load(work.average, (node, lane))
-    shove, fold = load(work.regrets, (node, SHOVING, lane)), load(work.regrets, (node, FOLDING, lane))
+    shove, fold = (
+        load(work.regrets, (node, SHOVING, lane)),
+        load(work.regrets, (node, FOLDING, lane)),
+    )
     edge = _edge(work, node, lane)
     for round_ in range(first, end):
         weighted = edge * f32(round_) ** REGRET_POWER

@@ -19,7 +19,7 @@ from gpueq.backends.numba.compiling import step
 from gpueq.backends.numba.hero import node_of
 from gpueq.backends.numba.lanes import LANES, bit_count, float_total, lanes_of, load, scratch, store
 from gpueq.backends.numba.model.chain import FIRST_TERM, NODE, STARTS_AFRESH
-from gpueq.backends.numba.model.work import ModelSpot, Work, f32
+from gpueq.backends.numba.model.work import LINKS, ModelSpot, Work, f32
 from gpueq.backends.situations import ANY_TWO_ROW, GOOD_HANDS_ROW, MET, TIED, WON, RunningSums
 
 _margin = step(margin_of)
@@ -94,7 +94,7 @@ def _meet_ranges(sums: RunningSums, work: Work) -> None:
     for kind in range(3):
         for lane in range(0, CLASS_LANES, LANES):
             total = zero = lanes_of(0, f32)
-            for link in range(work.length[0]):
+            for link in range(work.counts[LINKS]):
                 node = unsigned(work.links[link, NODE])
                 total = zero if work.links[link, STARTS_AFRESH] else total
                 for term in range(work.links[link, FIRST_TERM], work.links[link + 1, FIRST_TERM]):

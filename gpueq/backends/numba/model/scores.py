@@ -30,11 +30,12 @@ from gpueq.backends.numba.lanes import (
     lowest_bit,
     maximum,
     minimum,
+    prefetch,
     scratch,
     store,
 )
 from gpueq.backends.numba.model.chain import FIRST_TERM, IS_SHOVED, NODE, STARTS_AFRESH
-from gpueq.backends.numba.model.work import ModelSpot, Work, f32
+from gpueq.backends.numba.model.work import LINKS, LISTED, ROWS_READ, ModelSpot, Work, f32
 from gpueq.backends.situations import (
     ANY_TWO_ROW,
     GOOD_HANDS_ROW,
@@ -64,7 +65,7 @@ def list_endings(spot: ModelSpot, work: Work, rare_too: bool) -> None:
             for seat in range(len(spot.by_depth) - 1, -1, -1):
                 work.later[unsigned(ending), seat] = later
                 later *= work.mass[node_of(seat, ending), ending >> seat & 1]
-    work.listed[-1] = count
+    work.counts[LISTED] = count
 
 
 @step
@@ -78,7 +79,11 @@ def score(
     for situation in range(SITUATIONS):
         _make_factors(sums.held[situation, block], work, spot.fold_varies, factors)
         _put(before, 0, load(sums.chance, (situation, block * LANES)), zero, zero)
-        for index in range(work.listed[-1]):
+        turn = (block * SITUATIONS + situation + 1) % (SITUATIONS * len(work.sums))
+        following = sums.held[turn % SITUATIONS, turn // SITUATIONS]
+        rows_each = -(-work.counts[ROWS_READ] // work.counts[LISTED])
+        for index in range(work.counts[LISTED]):
+            _send_for(following, work, index * rows_each, (index + 1) * rows_each)
             ending = signed(work.listed[unsigned(index)])
             parts_at = lowest_bit(ending ^ work.listed[unsigned(index - 1)]) if index else 0
             size, a, b = _get(before, unsigned(parts_at))
@@ -90,6 +95,17 @@ def score(
                 own = _get(factors[link], unsigned(ending >> seat & 1))
                 size, a, b = size * own[0], a + own[1], b + own[2]
             _score_ending(spot, work, ending, block, (size, a, b), path, factors)
+
+
+@step
+def _send_for(held: Floats, work: Work, first: int, end: int) -> None:
+    """The tables are larger than the cache, so the next one's rows come while this is scored."""
+    for index in range(first, min(end, work.counts[ROWS_READ])):
+        row = held[unsigned(work.rows_read[unsigned(index)])]
+        for kind in range(2):
+            for part in range(3):
+                prefetch(row, (kind, part, 0))
+                prefetch(row, (kind, part, LANES // 2))
 
 
 @step
@@ -146,7 +162,7 @@ def _shove(total: Factor, held: Floats, work: Work, node: int, kind: int) -> Fac
 def _make_factors(held: Floats, work: Work, fold_varies: bool, factors: Floats) -> None:
     zero = lanes_of(0, f32)
     total = beaten_total = zero, zero, zero  # without the part that every class shares
-    for index in range(work.length[0]):
+    for index in range(work.counts[LINKS]):
         link, own = work.links[index], factors[index]
         node = unsigned(link[NODE])
         if link[STARTS_AFRESH]:
@@ -225,7 +241,9 @@ def _winnings(
         rivals += 1
         if steps[unsigned(rivals)]:
             share, more_a, more_b = _get(beaten, index)
-            paid += size * share * inverse(_growth(a + more_a, b + more_b)) * steps[unsigned(rivals)]
+            paid += (
+                size * share * inverse(_growth(a + more_a, b + more_b)) * steps[unsigned(rivals)]
+            )
     return paid
 
 

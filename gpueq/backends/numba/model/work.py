@@ -1,5 +1,6 @@
 """One spot as the model's kernel sees it, and the arrays that its steps hand to each other."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from gpueq.backends.situations import BLOCK
 from gpueq.cards.combos import CLASSES
 
 f32 = np.float32
+LINKS, ROWS_READ, LISTED = range(3)
 
 
 class ModelSpot(NamedTuple):
@@ -42,9 +44,9 @@ class Work(NamedTuple):
     turns: Ints  # [nodes]: the nodes in the chain's order
     link_of: Ints  # [nodes]
     links: Ints  # [nodes + 1, 4]
-    length: Ints  # [1]: how many links there are
     rows: Ints  # [terms]
     weights: Floats  # [terms]
+    rows_read: Ints  # each of those rows once
     factors: Floats  # [members of the crew, links, 4, 3, 32]
 
     # The prices, which stand for a whole stage.
@@ -58,14 +60,30 @@ class Work(NamedTuple):
     swings: Floats  # [nodes, 3]: summed after going all in: chance, swing, and multiway swing
     margin: Floats  # [nodes]
 
-    listed: Ints  # the endings that a pass scores, and in the last place how many
+    listed: Ints  # the endings that a pass scores
+    counts: Ints  # of the LINKS, the ROWS_READ and the endings that are LISTED
     later: Floats  # [endings, seats]: the product of the later seats' masses
     sums: Floats  # [6 blocks, COMMON or RARE, nodes, action, PAID or REACHED, 32]
     values: Floats  # [nodes, action, 192]
     likelihood: Floats  # [nodes, 192]
 
 
-def new_work(seats: int, members: int) -> Work:
+class _Latest(threading.local):
+    sizes: tuple[int, int] | None = None
+    work: Work
+
+
+_latest = _Latest()
+
+
+def work_for(seats: int, members: int) -> Work:
+    """A thread keeps its last one, since fresh memory costs a tenth of a short solve."""
+    if _latest.sizes != (seats, members):
+        _latest.sizes, _latest.work = (seats, members), _new_work(seats, members)
+    return _latest.work
+
+
+def _new_work(seats: int, members: int) -> Work:
     nodes, endings = node_count(seats), 1 << seats
 
     def floats(*shape: int) -> Floats:
@@ -87,7 +105,8 @@ def new_work(seats: int, members: int) -> Work:
         turns=ints(nodes),
         link_of=ints(nodes),
         links=ints(nodes + 1, 4),
-        length=ints(1),
+        rows_read=ints(CLASSES + 1),
+        counts=ints(3),
         rows=ints(nodes * CLASSES),
         weights=floats(nodes * CLASSES),
         factors=floats(members, nodes, 4, 3, BLOCK),
@@ -100,7 +119,7 @@ def new_work(seats: int, members: int) -> Work:
         split_bonus=floats(endings, seats),
         swings=floats(nodes, 3),
         margin=floats(nodes),
-        listed=ints(endings + 1),
+        listed=ints(endings),
         later=floats(endings, seats),
         sums=floats(CLASS_LANES // BLOCK, 2, nodes, 2, 2, BLOCK),
         values=floats(nodes, 2, CLASS_LANES),

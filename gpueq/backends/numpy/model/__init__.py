@@ -24,7 +24,6 @@ from gpueq.backends.model import (
     REGRET_POWER,
     RESIDUE,
     SHOVING,
-    STAGES,
     TINY,
     Modelled,
     ModelSpots,
@@ -55,7 +54,7 @@ def _solve(job: ModelSpots, spot: int, check_stop: Callable[[], None]) -> Modell
     free = job.free[spot, :, None] > 0
     played = average = job.start[spot]
     regrets, round_ = np.zeros((2, *played.shape), np.float32), 0
-    for rounds in STAGES[: job.stages]:
+    for rounds in job.stages:
         chart = _tidy(average, free)
         for _ in range(1 + MOST_CORRECTIONS):
             check_stop()
