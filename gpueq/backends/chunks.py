@@ -1,11 +1,12 @@
 """Running a CPU kernel in short chunks, on some threads."""
 
+import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,17 @@ T = TypeVar("T")
 LONGEST_CHUNK = {"numba": 0.05, "numpy": 0.001}
 _WORTH_A_THREAD = 0.001
 _WORTH_SHARING = 0.0003  # for each thread, which takes a third as long to wake
-# More parts balance the threads better, and each costs a call of the kernel.
-_PARTS_EACH, _FEWEST_SHARED = 5, 16
+# A member of a crew takes this share of its part of what is left. Less would balance the threads
+# better, but each bite costs a call of the kernel, for which they wait for each other.
+_BITE = 0.7
+
+
+class Tally(Protocol):
+    """What a kernel of real deals is made into for one job."""
+
+    def add(self, first: int, end: int) -> None: ...
+
+    def sums(self) -> Sequence[Ints]: ...
 
 
 class Crew(NamedTuple):
@@ -31,32 +41,49 @@ class Crew(NamedTuple):
     pool: ThreadPoolExecutor | None = None
 
     def each(self, work: Callable[[int], None]) -> None:
-        """`work(member)` for all its members at once."""
+        """`work(member)` for all its members at once. If one has not begun by the time that the
+        caller is free, the caller does its work too."""
         others = [self.pool.submit(work, n) for n in range(1, self.size)] if self.pool else []
         try:
             work(0)
-        finally:
-            wait(others)
-        for other in others:
-            other.result()
+            for member, other in enumerate(others, 1):
+                work(member) if other.cancel() else other.result()
+        except BaseException:
+            wait([other for other in others if not other.cancel()])
+            raise
 
-    def share(self, work: Callable[[Ints], None], items: Ints) -> None:
-        """`work` on all the items, a part at a time. The members work inwards from the two ends,
-        so each tends to get the items whose figures are in its own core's cache."""
-        parts = min(len(items) // _FEWEST_SHARED, _PARTS_EACH * self.size)
-        if self.size == 1 or parts < 2:
-            return work(items)
-        left = deque(np.array_split(items, parts))
+    def share(
+        self, work: Callable[[int, int, int], None], items: int, fewest: int, most: int
+    ) -> None:
+        """`work(member, first, end)` over all the items, from `fewest` to `most` at a time.
 
-        def take_parts(member: int) -> None:
-            while True:
-                try:
-                    part = left.pop() if member % 2 else left.popleft()
-                except IndexError:
-                    return
-                work(part)
+        The members work inwards from the two ends, so each tends to get the items whose figures
+        are in its own core's cache.
+        """
+        low, high, taking = 0, items, threading.Lock()
+        bite = _BITE / self.size if self.size > 1 else 1
 
-        return self.each(take_parts)
+        def take(member: int) -> tuple[int, int]:
+            nonlocal low, high
+            with taking:
+                size = min(max(int(bite * (high - low)), fewest), most, high - low)
+                if member % 2:
+                    high -= size
+                    return high, high + size
+                low += size
+                return low - size, low
+
+        def work_on(member: int) -> None:
+            nonlocal high
+            try:
+                while (some := take(member))[0] < some[1]:
+                    self.check_stop()
+                    work(member, *some)
+            finally:
+                with taking:  # After a fault, nobody begins more.
+                    high = low
+
+        self.each(work_on)
 
 
 class ChunkedBackend(Backend):
@@ -68,10 +95,40 @@ class ChunkedBackend(Backend):
     def _pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(self.threads, "gpueq")
 
+    @cached_property
+    def _helpers(self) -> ThreadPoolExecutor:
+        """The threads that work beside the caller's."""
+        return ThreadPoolExecutor(self.threads - 1, "gpueq-helper")
+
+    def meanwhile(self, work: Callable[[], T]) -> Future[T]:
+        return self._helpers.submit(work) if self.threads > 1 else super().meanwhile(work)
+
     def crew(self, cost: float) -> Crew:
-        """For steps that cost about so much each. The pool's own threads must not use it."""
+        """For steps that cost about so much each."""
         size = min(self.threads, int(cost / _WORTH_SHARING))
-        return Crew(self.check_stop, size, self._pool) if size > 1 else Crew(self.check_stop)
+        return Crew(self.check_stop, size, self._helpers) if size > 1 else Crew(self.check_stop)
+
+    def _in_bites(self, work: Callable[[int, int, int], None], items: int, cost: float) -> None:
+        """`work(member, first, end)` over all the items, in any order. `cost` is that of one."""
+        most = 1 + int(LONGEST_CHUNK[self.name] / cost)
+        crew = self.crew(items * cost * _WORTH_SHARING / _WORTH_A_THREAD)
+        crew.share(work, items, 1 + int(_WORTH_A_THREAD / cost), most)
+
+    def _add_up(self, new: Callable[[], Tally], deals: int, cost: float) -> list[Ints]:
+        """The sums over all the deals, of which each thread keeps a tally of its own."""
+        tallies = {0: new()}
+
+        def add(member: int, first: int, end: int) -> None:
+            if member not in tallies:
+                tallies[member] = new()
+            tallies[member].add(first, end)
+
+        self._in_bites(add, deals, cost)
+        sums, *others = (tally.sums() for tally in tallies.values())
+        for other in others:
+            for total, more in zip(sums, other, strict=True):
+                total += more
+        return list(sums)
 
     def _spread(self, work: Callable[[int, int], T], items: int, cost: float) -> Iterator[T]:
         """`work(first, end)` over all the items, in order. `cost` is that of one item."""
@@ -96,8 +153,8 @@ class ChunkedBackend(Backend):
 
 
 @cache
-def cpu_kernel(backend: str, name: str) -> Any:
-    return getattr(import_module(f"gpueq.backends.{backend}.{name}"), name)
+def cpu_kernel(backend: str, name: str, entry: str = "") -> Any:
+    return getattr(import_module(f"gpueq.backends.{backend}.{name}"), entry or name)
 
 
 def joined(parts: Iterator[NDArray[Any]]) -> NDArray[Any]:

@@ -7,8 +7,10 @@ kernels are in `pushfold.py`.
 
 import threading
 from abc import abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.dealing import RangeTables
@@ -125,6 +127,9 @@ class StoppedError(Exception):
     """A kernel gave up because its backend's `stop` was set."""
 
 
+T = TypeVar("T")
+
+
 class Backend(PushFoldKernels, TreeKernels):
     """One place to run kernels: some CPU threads, or one GPU."""
 
@@ -139,6 +144,13 @@ class Backend(PushFoldKernels, TreeKernels):
         """Called between chunks of work, which last a fraction of a second."""
         if self.stop.is_set():
             raise StoppedError
+
+    def meanwhile(self, work: Callable[[], T]) -> Future[T]:
+        """With threads to spare, the work goes on beside the caller's, and begins in the order
+        given. Otherwise it is done now."""
+        done: Future[T] = Future()
+        done.set_result(work())
+        return done
 
     @abstractmethod
     def matchups(self, job: Matchups) -> Ints:

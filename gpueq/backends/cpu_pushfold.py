@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.chunks import ChunkedBackend, cpu_kernel, joined
+from gpueq.backends.chunks import ChunkedBackend, cpu_kernel
 from gpueq.backends.costs import ROUND_SHARE, model_cost, playout_cost, top_up_cost
 from gpueq.backends.model import Modelled, ModelSpots
 from gpueq.backends.pushfold import Cells, Game, Ledger, Playout, Round, TopUp, Totals, Training
+from gpueq.cards.combos import CLASSES
 
 
 class CpuPushFold(ChunkedBackend):
@@ -26,19 +28,19 @@ class CpuPushFold(ChunkedBackend):
         return _CpuLedger(self, game, strategy, key)
 
     def playout(self, job: Playout) -> Ints:
-        kernel = cpu_kernel(self.name, "playout")
-        parts = self._spread(
-            lambda a, b: kernel(job, a, b), job.deals, playout_cost(job.game.seats)
-        )
-        sums: Ints = next(parts)
-        for part in parts:
-            sums += part
-        return sums
+        new = partial(cpu_kernel(self.name, "playout", "Tally"), job)
+        return self._add_up(new, job.deals, playout_cost(job.game.seats))[0]
 
     def top_up(self, job: TopUp) -> Floats:
         kernel = cpu_kernel(self.name, "top_up")
         cost = job.deals.mean() * top_up_cost(job.game.seats)
-        return joined(self._spread(lambda a, b: kernel(job, a, b), len(job.nodes), cost))
+        sums = np.empty((len(job.nodes), 3, CLASSES))
+
+        def deal(_: int, first: int, end: int) -> None:
+            sums[first:end] = kernel(job, first, end)
+
+        self._in_bites(deal, len(sums), cost)
+        return sums
 
     def train(self, game: Game, training: Training, key: int, rounds: Sequence[Round]) -> None:
         step = cpu_kernel(self.name, "regrets")

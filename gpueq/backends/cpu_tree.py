@@ -1,12 +1,15 @@
 """The raise trees' kernels on the NumPy and Numba backends."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 
 import numpy as np
 
-from gpueq.arrays import Floats, aligned_zeros
+from gpueq.arrays import Floats, Ints, aligned_zeros
 from gpueq.backends.chunks import ChunkedBackend, cpu_kernel
 from gpueq.backends.costs import tree_playout_cost, tree_round_cost
+from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.tree import (
     LATEST,
     MEAN,
@@ -23,22 +26,32 @@ from gpueq.backends.tree import (
 from gpueq.backends.tree_tables import tree_tables
 from gpueq.cards.combos import CLASSES
 
+# For a thread at once. Each is about a tenth of a millisecond's work.
+_FEWEST_TURNS, _FEWEST_FLOPS, _FEWEST_ENDINGS = 100, 2, 16
+
 
 class CpuTrees(ChunkedBackend):
     def grow(self, forest: Forest, start: Floats, flop_rows: int) -> Growth:
         return _CpuGrowth(self, forest, start, flop_rows)
 
     def tree_playout(self, job: TreePlayout) -> Played:
-        kernel, cost = (
-            cpu_kernel(self.name, "tree_playout"),
-            tree_playout_cost(job.tree.payoffs.shape[2]),
-        )
-        parts = self._spread(lambda a, b: kernel(job, a, b), job.deals, cost)
-        sums: Played = next(parts)
-        for part in parts:
-            for total, more in zip(sums, part, strict=True):
-                total += more
-        return sums
+        new = partial(_TreeTally, cpu_kernel(self.name, "tree_playout"), job)
+        return Played(*self._add_up(new, job.deals, tree_playout_cost(job.tree.payoffs.shape[2])))
+
+
+class _TreeTally:
+    def __init__(
+        self, kernel: Callable[[TreePlayout, int, int, Played], None], job: TreePlayout
+    ) -> None:
+        rows = len(job.tree.seat), len(job.tree.leads)
+        self._kernel, self._job = kernel, job
+        self._sums = Played(*(aligned_zeros((count, CLASS_LANES), np.int64) for count in rows))
+
+    def add(self, first: int, end: int) -> None:
+        self._kernel(self._job, first, end, self._sums)
+
+    def sums(self) -> Played:
+        return self._sums
 
 
 class _CpuGrowth(Growth):
@@ -74,13 +87,23 @@ class _CpuGrowth(Growth):
         crew.check_stop()
         levels = by_level(forest, due.turns) if crew.size > 1 else [due.turns]
         slips, bonus = np.float32(slipping), work.bonus[LATEST if learns else MEAN]
+
+        def share(items: Ints, fewest: int, step: Callable[[Ints], None]) -> None:
+            crew.share(lambda _, first, end: step(items[first:end]), len(items), fewest, len(items))
+
         for turns in levels:
-            crew.share(
-                lambda own: kernels.ranges(tables, forest, work, believed, own, slips, learns),
+            share(
                 turns,
+                _FEWEST_TURNS,
+                lambda own: kernels.ranges(tables, forest, work, believed, own, slips, learns),
             )
-        if len(due.flops):
-            crew.share(lambda own: kernels.flops(tables, forest, work, own), due.flops)
-        crew.share(lambda own: kernels.endings(tables, forest, work, own, bonus), due.endings)
+        share(due.flops, _FEWEST_FLOPS, lambda own: kernels.flops(tables, forest, work, own))
+        share(
+            due.endings,
+            _FEWEST_ENDINGS,
+            lambda own: kernels.endings(tables, forest, work, own, bonus),
+        )
         for turns in reversed(levels):
-            crew.share(lambda own: kernels.values(forest, work, chart, own, learns), turns)
+            share(
+                turns, _FEWEST_TURNS, lambda own: kernels.values(forest, work, chart, own, learns)
+            )

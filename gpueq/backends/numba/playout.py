@@ -77,22 +77,24 @@ class _Recent(NamedTuple):
     fold: Ints
 
 
-def playout(job: Playout, first: int, end: int) -> Ints:
-    game = job.game
-    sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
-    cells = [aligned_zeros((game.nodes, CLASS_LANES), kind) for kind in ("i2", "i4", "i4")]
-    _play(
-        hand_lookups(),
-        class_lookups(),
-        charted_game(game, job.strategy),
-        np.ascontiguousarray(game.rotations, np.int64),
-        unsigned(job.key),
-        job.first + first,
-        job.first + end,
-        _Recent(np.zeros(game.nodes, np.int64), *cells),
-        sums,
-    )
-    return sums
+class Tally:
+    def __init__(self, job: Playout) -> None:
+        game = job.game
+        cells = [aligned_zeros((game.nodes, CLASS_LANES), kind) for kind in ("i2", "i4", "i4")]
+        self._job, self._game = job, charted_game(game, job.strategy)
+        self._recent = _Recent(np.zeros(game.nodes, np.int64), *cells)
+        self._sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
+
+    def add(self, first: int, end: int) -> None:
+        job, rotations = self._job, np.ascontiguousarray(self._job.game.rotations, np.int64)
+        deals = unsigned(job.key), job.first + first, job.first + end
+        _play(
+            hand_lookups(), class_lookups(), self._game, rotations, *deals, self._recent, self._sums
+        )
+
+    def sums(self) -> list[Ints]:
+        self.add(0, 0)
+        return [self._sums]
 
 
 @step
@@ -229,6 +231,7 @@ def _play(
     recent: _Recent,
     sums: Ints,
 ) -> None:
+    """With no deals, it carries all the recent sums."""
     look, classes, game = by_reference(look), by_reference(classes), by_reference(game)
     recent = by_reference(recent)
     hands, boards = scratch(np.int32, 20, 4, LANES), scratch(np.int64, LANES, 4)
@@ -248,6 +251,6 @@ def _play(
                 recent.visits[node] += 1
                 if recent.visits[node] >= _VISITS_TO_CARRY:
                     _carry(recent, node, game.fold_varies, sums)
-    for node in range(len(sums)):
+    for node in range(len(sums) if first == end else 0):
         if recent.visits[node]:
             _carry(recent, unsigned(node), game.fold_varies, sums)

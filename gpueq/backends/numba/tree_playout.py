@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpueq.arrays import Ints, aligned_zeros
+from gpueq.arrays import Ints
 from gpueq.backends.dealing import CARD_DRAW, FIRST_ACTION_DRAW
 from gpueq.backends.lookups import (
     CLASS_LANES,
@@ -33,14 +33,9 @@ from gpueq.cards.deck import ALL_RANKS, DECK
 _CLASS, _ROLLS, _VALUE = range(3)
 
 
-def tree_playout(job: TreePlayout, first: int, end: int) -> Played:
-    tree = job.tree
-    sums = Played(
-        *(aligned_zeros((len(n), CLASS_LANES), np.int64) for n in (tree.seat, tree.leads))
-    )
+def tree_playout(job: TreePlayout, first: int, end: int, sums: Played) -> None:
     deals = job.first_deal + first, job.first_deal + end
-    _play(hand_lookups(), class_lookups(), tree, job.heroes, np.uint64(job.key), *deals, *sums)
-    return sums
+    _play(hand_lookups(), class_lookups(), job.tree, job.heroes, np.uint64(job.key), *deals, *sums)
 
 
 @kernel

@@ -4,7 +4,6 @@ import numpy as np
 
 from gpueq.arrays import Ints
 from gpueq.backends.dealing import CARD_DRAW, FIRST_ACTION_DRAW
-from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.numpy.cards import deal_cards, random_bits
 from gpueq.backends.numpy.hero import combo_groups
 from gpueq.backends.pushfold import ALWAYS
@@ -13,7 +12,8 @@ from gpueq.cards.combos import CLASSES, COMBO_CLASS, COMBO_INDEX
 from gpueq.cards.values import hand_values
 
 
-def tree_playout(job: TreePlayout, first: int, end: int) -> Played:
+def tree_playout(job: TreePlayout, first: int, end: int, sums: Played) -> None:
+    """Adds to `sums`."""
     tree, others = job.tree, job.tree.payoffs.shape[2] - 1
     keys = random_bits(job.key, job.first_deal + np.arange(first, end))
     cards = deal_cards(random_bits(keys, CARD_DRAW), 0, 5 + 2 * others).T
@@ -21,7 +21,7 @@ def tree_playout(job: TreePlayout, first: int, end: int) -> Played:
     classes, values = COMBO_CLASS[combos], hand_values(boards, combos)
     rolls = random_bits(keys, FIRST_ACTION_DRAW + np.arange(others)[:, None]).astype(np.int64)
     groups = combo_groups(boards, ~(1 << cards).sum(axis=0))
-    met, paid = (np.zeros((len(each), CLASS_LANES), np.int64) for each in (tree.seat, tree.leads))
+    met, paid = sums
 
     def payoffs(hero: int, ending: int, deals: Ints) -> Ints:
         """[deals, 3, 169], as the groups."""
@@ -56,4 +56,3 @@ def tree_playout(job: TreePlayout, first: int, end: int) -> Played:
     for hero in range(others + 1):
         if job.heroes >> hero & 1:
             walk(hero, hero, -1, np.arange(len(keys)))
-    return Played(met, paid)

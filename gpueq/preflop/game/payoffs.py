@@ -157,18 +157,18 @@ def fold_results(problem: Problem) -> Floats:
 def payoffs_of(problem: Problem) -> Payoffs:
     spot, seats = problem.spot, problem.spot.players
     # The deepest seat that is in has nobody to lose to.
-    outcomes = np.concatenate(
-        [(4 * np.arange(4 ** (seats - 1 - place)) + BEATS) * 4**place for place in range(seats)]
-    )
-    table = results(spot, outcomes, problem.ahead)
+    deepest_in = [slice(BEATS * 4**place, None, 4 ** (place + 1)) for place in range(seats)]
+    outcomes = [np.arange(*some.indices(4**seats)) for some in deepest_in]
+    table = results(spot, np.concatenate(outcomes), problem.ahead)
     offsets = fold_results(problem)
     table -= offsets
     # A power of two, so that whole and half blinds stay exact.
     unit = 2.0 ** np.ceil(np.log2(max(table.max(), -table.min(), DUST) / LARGEST_PAYOFF))
     payoffs = np.zeros((seats, 4**seats), np.int32)
-    table /= unit  # in place, since fresh memory for a table this large costs more than the sums
-    for seat, column in enumerate(np.rint(table, out=table).T):
-        payoffs[seat][outcomes] = column.astype(np.int32)
+    table *= 1 / unit  # in place, since fresh memory for so large a table costs more than the sums
+    parts = np.split(np.rint(table, out=table), np.cumsum([len(each) for each in outcomes[:-1]]))
+    for some, part in zip(deepest_in, parts, strict=True):
+        payoffs[:, some] = part.T
 
     # The blinds have three quarters of the decisions, so they score each deal more than once.
     # They need still more where stacks are so short that several all-ins are common.

@@ -54,8 +54,8 @@ class Certificate:
         if lots.any() and 4 * first <= options.max_deals:
             self._rare = RareDeals(modelled, lots, payoffs, rare_key, backend)
         for _ in range(2):
-            self._ordinary.deal(first, self._rotations)
             self._draw(int(_DRAWN_SHARE * first), self._rotations > 0)
+            self._ordinary.deal(first, self._rotations)
 
     def deal_on(self, fault: float) -> Solution:
         """Deal until every seat passes, up to `max_deals`, or until the low estimate shows that

@@ -10,7 +10,7 @@ from gpueq.arrays import Floats
 from gpueq.backends.contract import Backend
 from gpueq.backends.costs import model_cost, playout_cost, tree_playout_cost
 from gpueq.backends.dealing import key_for
-from gpueq.preflop.game.payoffs import payoffs_of
+from gpueq.preflop.game.payoffs import Payoffs, payoffs_of
 from gpueq.preflop.game.problem import Problem
 from gpueq.preflop.game.spot import Spot
 from gpueq.preflop.solvers.certificate import USUAL_DEALS, Certificate
@@ -49,9 +49,13 @@ def solve_problems(
     problems: Sequence[Problem], options: SolverOptions, backend: Backend
 ) -> list[Solution]:
     solutions = []
+    # A table of payoffs is large, so only the first is made while the model is at work.
+    dealt = [each for each in problems if options.audit and not is_exact(each.spot)]
+    early = {each: backend.meanwhile(partial(payoffs_of, each)) for each in dealt[:1]}
     for solution in solve_unaudited(problems, Effort(), backend):
-        if not is_exact(solution.spot):
-            solution = _on_real_deals(solution, options, backend)
+        if options.audit and not is_exact((problem := solution.problem).spot):
+            payoffs = early.pop(problem).result() if problem in early else payoffs_of(problem)
+            solution = _on_real_deals(solution, payoffs, options, backend)
         if isinstance(ahead := solution.problem.ahead, NextHands):
             solution = replace(solution, unforeseen=ahead.chance_unforeseen(solution))
         solutions.append(solution)
@@ -74,10 +78,9 @@ def solve_unaudited(
     return [next(solved[is_exact(each.spot)]) for each in problems]
 
 
-def _on_real_deals(modelled: Solution, options: SolverOptions, backend: Backend) -> Solution:
-    if not options.audit:
-        return modelled
-    payoffs = payoffs_of(modelled.problem)
+def _on_real_deals(
+    modelled: Solution, payoffs: Payoffs, options: SolverOptions, backend: Backend
+) -> Solution:
     if options.solver == SAMPLER:
         return sample(modelled, payoffs, options, True, backend)
     if options.solver == MODEL:

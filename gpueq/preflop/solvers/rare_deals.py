@@ -4,7 +4,10 @@ Ordinary deals seldom come to those, so nearly all their noise is there. Here th
 dealt hands from the ranges that lead to the decision, and each deal counts for its true chance.
 """
 
+from concurrent.futures import Future
+from functools import partial
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from gpueq.backends.dealing import RangeTables, range_tables
 from gpueq.backends.nodes import node_of
 from gpueq.backends.numpy.cards import random_bits
 from gpueq.backends.numpy.ledger import ledger
-from gpueq.backends.pushfold import ALWAYS, Cells, TopUp
+from gpueq.backends.pushfold import ALWAYS, Cells, TopUp, Totals
 from gpueq.cards.combos import CLASSES, COMBO_CLASS, COMBOS
 from gpueq.preflop.game.decisions import Decisions
 from gpueq.preflop.game.payoffs import Payoffs
@@ -54,45 +57,62 @@ class RareDeals:
         self._lots, self._seat = lots[self.nodes], decisions.seat[self.nodes]
         self._payoffs, self._key, self._backend = payoffs, key, backend
         self._strategy = in_parts(solution.frequency)
-        self._ranges, self._order, self._dealt_from, self._chance = _ways_to_deal(
-            decisions, self._strategy, self.nodes
-        )
-        self._moments, self._batches = np.zeros((8, len(self.nodes), CLASSES)), 0
-        self.to_gain = np.zeros((2, len(self.nodes)))  # as a `Solution` has them
+        self._ways = backend.meanwhile(lambda: _ways_to_deal(decisions, self._strategy, self.nodes))
+        self._batches: list[Future[None]] = []
+        self._moments = np.zeros((8, len(self.nodes), CLASSES))
+        self._totals = np.zeros((4, len(self.nodes)))
 
     def deal(self, deals: int, seats: Bools) -> None:
-        """Add a batch for some seats. It is their part of so many deals, or a little less."""
+        """Start a batch for some seats. It is their part of so many deals, or a little less."""
         rows = np.flatnonzero(seats[self._seat])
-        if not len(rows):
-            return
-        game, nodes = self._payoffs.game, self.nodes[rows]
-        sizes = self._lots[rows] * (deals // self._lots.sum())
-        keys = random_bits(random_bits(self._key, self._batches), nodes)
-        items = nodes, self._order[rows], self._dealt_from[rows], keys, sizes
-        sums = self._backend.top_up(TopUp(game, self._strategy, self._ranges, *items))
-        self.node_deals[rows] += sizes
-        self.dealt += int(sizes.sum())
+        if len(rows):
+            sizes = self._lots[rows] * (deals // self._lots.sum())
+            self.node_deals[rows] += sizes
+            self.dealt += int(sizes.sum())
+            play = partial(self._play, len(self._batches), rows, sizes)
+            self._batches.append(self._backend.meanwhile(play))
 
-        moments, totals = self._moments[:, rows], np.zeros((4, len(rows)))
-        ledger(self._strategy[nodes], sums, self._batches % 2 == 0, moments, totals)
-        self._moments[:, rows] = moments
-        self._batches += 1
-        worth = (
-            self._chance[rows] * self._payoffs.unit / (self.node_deals[rows] * game.combos_a_deal)
-        )
-        self.to_gain[:, rows] = totals[2:] * worth
+    @property
+    def to_gain(self) -> Floats:
+        """[2, rare nodes], as a `Solution` has them."""
+        self._wait()
+        totals, hands = Totals(*self._totals), self.node_deals * self._payoffs.game.combos_a_deal
+        worth = self._ways.result().chance * self._payoffs.unit / hands.clip(min=1)
+        gains: Floats = np.array([totals.gain_high, totals.gain_low]) * worth
+        return gains
 
     def edges(self) -> tuple[Floats, Floats]:
         """[rare nodes, 169] twice: each cell's edge, and its margin."""
+        self._wait()
         cells = Cells.of(self._moments)
         return cells.edge * self._payoffs.unit, cells.margin * self._payoffs.unit
 
+    def _play(self, batch: int, rows: Ints, sizes: Ints) -> None:
+        ways, nodes = self._ways.result(), self.nodes[rows]
+        keys = random_bits(random_bits(self._key, batch), nodes)
+        items = nodes, ways.order[rows], ways.dealt_from[rows], keys, sizes
+        sums = self._backend.top_up(TopUp(self._payoffs.game, self._strategy, ways.ranges, *items))
+        if batch:
+            self._batches[batch - 1].result()
+        moments, totals = self._moments[:, rows], self._totals[:, rows]
+        ledger(self._strategy[nodes], sums, batch % 2 == 0, moments, totals)
+        self._moments[:, rows], self._totals[:, rows] = moments, totals
 
-def _ways_to_deal(
-    decisions: Decisions, strategy: Ints, nodes: Ints
-) -> tuple[RangeTables, Ints, Ints, Floats]:
-    """A `TopUp`'s ranges, with its order and rows for each node; and [nodes], the factor that
-    turns a deal's importance into its chance."""
+    def _wait(self) -> None:
+        for batch in self._batches:
+            batch.result()
+
+
+class _Ways(NamedTuple):
+    """A `TopUp`'s ranges, with its order and rows for each node."""
+
+    ranges: RangeTables
+    order: Ints
+    dealt_from: Ints
+    chance: Floats  # [nodes]: the factor that turns a deal's importance into its chance
+
+
+def _ways_to_deal(decisions: Decisions, strategy: Ints, nodes: Ints) -> _Ways:
     seats = np.arange(decisions.spot.players)
     hero, all_in = decisions.seat[nodes, None], decisions.all_in[nodes, None]
     # Each node's folds, then its all-ins, and last any two cards, which the later seats hold.
@@ -110,4 +130,5 @@ def _ways_to_deal(
     combos_left = np.array([comb(52 - 2 * turn, 2) for turn in seats])
     is_weighed = seats < (~uniform).sum(axis=1, keepdims=True)
     chance = width.prod(axis=1) * np.where(is_weighed, COMBOS / combos_left, 1).prod(axis=1)
-    return ranges, order, np.take_along_axis(np.where(seats == hero, -1, rows), order, 1), chance
+    dealt_from = np.take_along_axis(np.where(seats == hero, -1, rows), order, 1)
+    return _Ways(ranges, order, dealt_from, chance)

@@ -4,6 +4,7 @@ A flop with chips behind is paid its real showdown, and the bonus that the flop 
 class. So the deals check everything but that bonus, and with `--flops check` everything.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -70,6 +71,17 @@ def playout_of(
     return TreePlayout(charted, (1 << tree.spot.players) - 1, key, 0, 0), unit
 
 
+def _alike_turns(tree: Tree) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """From the last level back, the turns with as many plays as each other; their branches
+    [plays, turns]; and the cells of their seats' earlier branches."""
+    plays = np.diff(tree.first)
+    for level in range(tree.level.max(), 0, -1):
+        for count in np.unique(plays[tree.level == level]):
+            turns = np.flatnonzero((tree.level == level) & (plays == count))
+            cells = tree.earlier[turns, None] * CLASSES + np.arange(CLASSES)
+            yield turns, tree.first[turns] + np.arange(count)[:, None], cells.ravel()
+
+
 class TreePlayouts:
     """One chart's deals so far, in two halves. They depend on nothing but the key."""
 
@@ -79,19 +91,26 @@ class TreePlayouts:
         chart, bonus = solution.frequencies, solution.bonus
         watched = _watched(tree, chart, bonus) if tree.spot.fold_varies else 0
         self._job, self._unit = playout_of(tree, chart, bonus, key, watched)
-        self.dealt = 0
+        self._alike, self.dealt = list(_alike_turns(tree)), 0
         self.met = np.zeros((2, len(tree.seat), CLASSES))
         self._paid = np.zeros((2, len(tree.turn), CLASSES))
 
     def deal(self, deals: int, seats: Ints) -> None:
         """Add so many to each half, scored for these seats."""
         heroes = int(np.sum(1 << seats))
-        for half in range(2):
-            job = self._job._replace(heroes=heroes, first_deal=self.dealt, deals=deals)
+
+        def deal_half(half: int) -> None:
+            job = self._job._replace(
+                heroes=heroes, first_deal=self.dealt + half * deals, deals=deals
+            )
             met, paid = (sums[:, :CLASSES] for sums in self._backend.tree_playout(job))
             self.met[half] += met
             self._paid[half] += paid * self._unit + met[self._tree.turn] * self._known[:, None]
-            self.dealt += deals
+
+        second = self._backend.meanwhile(lambda: deal_half(1))
+        deal_half(0)
+        second.result()
+        self.dealt += 2 * deals
 
     def sums(self, strategy: Floats, halves: slice = slice(2)) -> Floats:
         """[branches, 169]: the big blinds won by taking each branch, and then the strategy's."""
@@ -105,26 +124,31 @@ class TreePlayouts:
         """[2, seats] in big blinds. The first chooses its response and scores it on the same deals,
         and so errs high. The second chooses on each half and scores on the other."""
         chart, whole = self._solution.frequencies, self._paid.sum(axis=0)
-        high = self._per_hand(self._backwards(whole, chart, respond=True)[0])
-        responses = [self._backwards(half, chart, respond=True)[1] for half in self._paid]
-        low = self._per_hand(
-            self.sums(responses[1], slice(1)) + self.sums(responses[0], slice(1, 2))
+        responses = self._backend.meanwhile(
+            lambda: [self._backwards(half, chart, respond=True)[1] for half in self._paid]
         )
-        gains: Floats = (np.array([high, np.minimum(low, high)]) - self.evs()).clip(min=0)
+        high = self._per_hand(self._backwards(whole, chart, respond=True)[0])
+        evs, (first, second) = (
+            self._per_hand(self._backwards(whole, chart, False)[0]),
+            responses.result(),
+        )
+        scored = self._backend.meanwhile(lambda: self.sums(second, slice(1)))
+        low = self._per_hand(self.sums(first, slice(1, 2)) + scored.result())
+        gains: Floats = (np.array([high, np.minimum(low, high)]) - evs).clip(min=0)
         return gains
 
     def _backwards(self, paid: Floats, strategy: Floats, respond: bool) -> tuple[Floats, Floats]:
         """The sums, and the strategy: with `respond`, the best at each free turn that was met."""
-        tree, sums = self._tree, paid.copy()
-        for level in range(tree.level.max(), 0, -1):
+        sums, strategy = paid.copy(), strategy.copy() if respond else strategy
+        for turns, branches, earlier_cells in self._alike:
+            own, mix = sums[branches], strategy[branches]
             if respond:
-                is_best = sums == tree.largest(sums)[tree.turn]
-                is_clear = (tree.by_turn(is_best) == 1) & (
-                    self._solution.free & (tree.level == level)
-                )[:, None]
-                strategy = np.where(is_clear[tree.turn], is_best, strategy)
-            turns = np.flatnonzero(tree.level == level)
-            np.add.at(sums, tree.earlier[turns], tree.by_turn(strategy * sums)[turns])
+                is_best = own == own.max(axis=0)
+                is_clear = (is_best.sum(axis=0, dtype=np.int8) == 1) & self._solution.free[
+                    turns, None
+                ]
+                mix = strategy[branches] = np.where(is_clear, is_best, mix)
+            np.add.at(sums.ravel(), earlier_cells, np.einsum("btc,btc->tc", mix, own).ravel())
         return sums, strategy
 
     def _per_hand(self, sums: Floats) -> Floats:

@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from gpueq.arrays import Floats
+from gpueq.arrays import Floats, Ints
 from gpueq.backends.chunks import Crew
+from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.model import FOLDING, MOST_CORRECTIONS, SHOVING, Modelled, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count
-from gpueq.backends.numba.compiling import kernel
+from gpueq.backends.numba.compiling import kernel, step
 from gpueq.backends.numba.model import matching
 from gpueq.backends.numba.model.beliefs import set_beliefs
 from gpueq.backends.numba.model.chain import link_ranges
@@ -16,12 +17,17 @@ from gpueq.backends.numba.model.prices import price_endings, set_margins, sort_e
 from gpueq.backends.numba.model.scores import list_endings, score
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32, work_for
 from gpueq.backends.numba.references import by_reference
-from gpueq.backends.situations import RunningSums, running_sums
+from gpueq.backends.numba.sharing import claim, count_one, counted
+from gpueq.backends.situations import BLOCK, RunningSums, running_sums
 from gpueq.cards.combos import CLASSES
 
-# The steps of a pass, as bits. A crew shares _PRICE and _SCORE, and its first member does the rest.
-_TAKE_AVERAGE, _TAKE_LATEST, _BELIEVE, _PRICE, _SCORE, _JUDGE, _CORRECT = (1 << n for n in range(7))
-_GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cells corrected
+# The parts of a pass. A crew shares the prices and the scores, each as a task for every block.
+_BELIEVE, _PRICE, _SCORE, _JUDGE = range(4)
+_BLOCKS = CLASS_LANES // BLOCK
+_DONE = 4 * _BLOCKS  # the place, after the tasks' claims, of how many are done
+# What a pass begins from.
+_AVERAGE, _CORRECTED, _LATEST = range(3)
+_GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cells to correct
 
 
 def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
@@ -52,39 +58,21 @@ def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
 def _solve(job: ModelSpots, spot: ModelSpot, work: Work, crew: Crew) -> None:
     sums, verdict, played = running_sums(), np.zeros(2), 0
 
-    def run(steps: int, first: int = 0, end: int = 1, member: int = 0) -> None:
-        _passes(sums, spot, work, steps, first, end, member, crew.size, verdict)
-
-    def check(before: int) -> None:
+    def run(start: int, first: int = 0, end: int = 1) -> None:
         crew.check_stop()
-        if crew.size == 1:
-            return run(before | _BELIEVE | _PRICE | _SCORE | _JUDGE)
-        run(before | _BELIEVE)
-        crew.each(lambda member: run(_PRICE, member=member))
-        crew.each(lambda member: run(_SCORE, member=member))
-        return run(_JUDGE)
-
-    def play(first: int, end: int) -> None:
-        run(_TAKE_LATEST)
-        if crew.size == 1:
-            return run(_BELIEVE | _SCORE, first, end)
-        for round_ in range(first, end):
-            run(_BELIEVE, round_, round_ + 1)
-            crew.each(partial(run, _SCORE, round_, round_ + 1))
-        return None
+        tasks = np.zeros(_DONE + 1, np.int64)
+        crew.each(partial(_passes, sums, spot, work, start, first, end, verdict, tasks, crew.size))
 
     for rounds in job.stages:
         for attempt in range(1 + MOST_CORRECTIONS):
-            check(0 if attempt else _TAKE_AVERAGE)
+            run(_CORRECTED if attempt else _AVERAGE)
             if verdict[_GAIN] > job.goal:
                 break
-            if job.corrects:
-                run(_CORRECT)
-            if not verdict[_CHANGED]:
+            if not (job.corrects and verdict[_CHANGED]):
                 return
-        play(played + 1, played + rounds + 1)
+        run(_LATEST, played + 1, played + rounds + 1)
         played += rounds
-    check(_TAKE_AVERAGE)
+    run(_AVERAGE)
 
 
 @kernel
@@ -92,39 +80,61 @@ def _passes(
     sums: RunningSums,
     spot: ModelSpot,
     work: Work,
-    steps: int,
+    start: int,
     first: int,
     end: int,
-    member: int,
-    members: int,
     verdict: Floats,
+    tasks: Ints,
+    members: int,
+    member: int,
 ) -> None:
-    """Some steps of the rounds from `first` up to `end`. Round 0 stands for a check of the chart.
+    """The rounds from `first` up to `end`. Round 0 stands for a check of the chart.
 
     Every kind of pass goes through this one loop, so that each step is compiled once.
     """
     sums, spot, work = by_reference(sums), by_reference(spot), by_reference(work)
-    if steps & _TAKE_AVERAGE:
-        matching.take_average(spot, work)
-    if steps & _TAKE_LATEST:
-        matching.take_latest(work)
+    due = 0
     for round_ in range(first, end):
         checking = round_ == 0
-        if steps & _BELIEVE:
-            set_beliefs(sums, spot, work, checking)
-            link_ranges(sums, work, len(spot.by_depth), checking)
-            if checking:
-                sort_endings(sums, spot, work)
-            list_endings(spot, work, checking)
-        if steps & _PRICE:
-            price_endings(spot, work, member, members)
-        for block in range(member, len(work.sums) if steps & _SCORE else 0, members):
-            score(sums, spot, work, block, checking, work.factors[member])
-            matching.set_values(work, block, checking)
-            if not checking:
-                matching.match_regrets(spot, work, block, round_, end * (round_ == first))
-    if steps & _JUDGE:
-        set_margins(spot, work)
-        verdict[_GAIN] = matching.most_to_gain(sums, spot, work)
-    if steps & _CORRECT:
-        verdict[_CHANGED] = matching.correct_cells(sums, spot, work)
+        for part in range(4):
+            count = _BLOCKS if part in (_PRICE, _SCORE) else 1
+            count *= checking or part in (_BELIEVE, _SCORE)
+            for turn in range(count):
+                # Each member starts at its own blocks, which are in its core's cache.
+                task = (count * member // members + turn) % count
+                if not claim(tasks, part * _BLOCKS + task, round_ + 1):
+                    continue
+                if part == _BELIEVE:
+                    _believe(sums, spot, work, start if round_ == first else -1, checking)
+                elif part == _PRICE:
+                    price_endings(spot, work, task, count)
+                elif part == _SCORE:
+                    score(sums, spot, work, task, checking, work.factors[member])
+                    matching.set_values(work, task, checking)
+                    if not checking:
+                        matching.match_regrets(
+                            spot, work, task, round_, (end - first) * (round_ == first)
+                        )
+                else:
+                    set_margins(spot, work)
+                    verdict[_GAIN] = matching.most_to_gain(sums, spot, work)
+                    verdict[_CHANGED] = matching.correct_cells(sums, spot, work)
+                count_one(tasks, _DONE)
+            due += count
+            while counted(tasks, _DONE) < due:
+                pass
+
+
+@step
+def _believe(sums: RunningSums, spot: ModelSpot, work: Work, start: int, checking: bool) -> None:
+    if start == _AVERAGE:
+        matching.take_average(spot, work)
+    elif start == _CORRECTED:
+        matching.take(work.corrected, work)
+    elif start == _LATEST:
+        matching.take(work.latest, work)
+    set_beliefs(sums, spot, work, checking)
+    link_ranges(sums, work, len(spot.by_depth), checking)
+    if checking:
+        sort_endings(sums, spot, work)
+    list_endings(spot, work, checking)

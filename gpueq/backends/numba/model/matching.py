@@ -1,5 +1,6 @@
 """From the endings' sums to each cell's EVs, and from those to the next strategy."""
 
+from gpueq.arrays import Floats
 from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.model import (
     AVERAGE_POWER,
@@ -53,14 +54,12 @@ def _edge(work: Work, node: int, lane: int) -> Lanes:
 
 
 @step
-def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int, end: int) -> None:
-    """The edges off the common path stand still, so a stage's first round plays all of theirs,
-    up to `end`. For its other rounds `end` is 0."""
+def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int, stage: int) -> None:
+    """The edges off the common path stand still, so a stage's first round plays all of theirs."""
     for node in range(len(spot.free)):
-        if spot.free[node]:
-            last = round_ + 1 if work.on_common_path[node] else end
-            if last > round_:
-                _play(work, node, block * LANES, round_, last)
+        rounds = 1 if work.on_common_path[node] else stage
+        if rounds and spot.free[node]:
+            _play(work, node, block * LANES, round_, round_ + rounds)
 
 
 @step
@@ -100,10 +99,10 @@ def take_average(spot: ModelSpot, work: Work) -> None:
 
 
 @step
-def take_latest(work: Work) -> None:
+def take(strategy: Floats, work: Work) -> None:
     for node in range(len(work.strategy)):
         for lane in range(0, CLASS_LANES, LANES):
-            store(work.strategy, (node, lane), load(work.latest, (node, lane)))
+            store(work.strategy, (node, lane), load(strategy, (node, lane)))
 
 
 @step
@@ -122,14 +121,15 @@ def most_to_gain(sums: RunningSums, spot: ModelSpot, work: Work) -> float:
 
 @step
 def correct_cells(sums: RunningSums, spot: ModelSpot, work: Work) -> int:
-    """Give the better action to each cell whose edge is beyond its margin. Counts the changes."""
+    """Copy the chart, with the better action in each cell whose edge is beyond its margin. Counts
+    the changes."""
     changed = 0
     for node in range(len(spot.free)):
-        for lane in range(0, CLASS_LANES if spot.free[node] else 0, LANES):
+        for lane in range(0, CLASS_LANES, LANES):
             edge, played = _edge(work, node, lane), load(work.strategy, (node, lane))
-            margin = load(sums.margin_times, (lane,)) * work.margin[node]
+            margin = load(sums.margin_times, (lane,)) * (work.margin[node] * spot.free[node])
             clear = (maximum(edge, edge * -1) > margin) & (margin > 0)
             corrected = where(clear, lanes_of(edge > 0, f32), played)
-            store(work.strategy, (node, lane), corrected)
+            store(work.corrected, (node, lane), corrected)
             changed += count(corrected != played)
     return changed

@@ -31,6 +31,7 @@ class Work(NamedTuple):
     strategy: Floats
     latest: Floats
     average: Floats
+    corrected: Floats
     regrets: Floats  # [nodes, action, 192]
 
     # The beliefs.
@@ -96,6 +97,7 @@ def _new_work(seats: int, members: int) -> Work:
         strategy=floats(nodes, CLASS_LANES),
         latest=floats(nodes, CLASS_LANES),
         average=floats(nodes, CLASS_LANES),
+        corrected=floats(nodes, CLASS_LANES),
         regrets=floats(nodes, 2, CLASS_LANES),
         looseness=floats(nodes),
         mass=floats(nodes, 2),
