@@ -48,6 +48,11 @@ def model_cost(seats: int) -> float:
     return (3 + 0.35 * (1 << seats)) * 1e6 * _NS
 
 
+def future_hand_cost(seats: int) -> float:
+    """One hand, solved only for its EVs. At larger tables most are unlikely, and solved roughly."""
+    return model_cost(min(seats, 6))
+
+
 def tree_playout_cost(seats: int) -> float:
     """One deal, played through a raise tree for every seat."""
     return 450 * seats * _NS

@@ -21,7 +21,7 @@ class CpuPushFold(ChunkedBackend):
         crew, parts = self.crew(cost * ROUND_SHARE if job.spots == 1 else 0), []
         for part in self._spread(lambda a, b: kernel(job, a, b, crew), job.spots, cost):
             parts.append(part)
-            self.worked += cost * len(part.frequency)
+            self.worked += job.cost * len(part.frequency)
         return Modelled(*map(np.concatenate, zip(*parts, strict=True)))
 
     def ledger(self, game: Game, strategy: Ints, key: int) -> Ledger:

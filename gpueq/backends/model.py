@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
+from gpueq.backends.costs import future_hand_cost, model_cost
 
 # A seat's two actions.
 FOLDING, SHOVING = range(2)
@@ -88,6 +89,11 @@ class ModelSpots:
     @property
     def seats(self) -> int:
         return int(self.by_depth.shape[1])
+
+    @property
+    def cost(self) -> float:
+        """Of one spot, in the cost model's seconds."""
+        return (model_cost if self.corrects else future_hand_cost)(self.seats)
 
     def only(self, spot: int) -> "ModelSpots":
         arrays = {name: part for name, part in vars(self).items() if isinstance(part, np.ndarray)}

@@ -63,7 +63,7 @@ class CudaModel(LaunchingBackend):
             played += rounds
         else:
             batch.check(unsettled)
-        self.worked += batch.spots * model_cost(job.seats)
+        self.worked += batch.spots * job.cost
         return batch.answers()
 
 

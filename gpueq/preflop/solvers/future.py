@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpueq.arrays import Bools, Floats, Ints
-from gpueq.backends.costs import model_cost
+from gpueq.backends.costs import future_hand_cost
 from gpueq.backends.model import STAGES
 from gpueq.cards.deck import MOST_PLAYERS
 from gpueq.errors import InputError
@@ -35,7 +35,7 @@ Solve = Callable[[Sequence[Problem], Effort], list[Solution]]
 # A seat's EV settles much sooner than its frequencies do, and the chances of outcomes sooner still.
 _ROUGH, _FOR_EVS = Effort(5, (3, 5), corrects=False), Effort(0.3, STAGES[:5], corrects=False)
 # Most next hands follow a pot of three or more, where the cells' margins are tens of mbb. So one
-# that is less likely than this is solved only to about 2 mbb, and without the seats that would
+# that is less likely than this is solved only to a few mbb, and without the seats that would
 # hardly ever join a crowded pot: those that do so this seldom in the likely hands.
 _UNLIKELY, _FOR_UNLIKELY, _CROWDED = 5e-4, Effort(5, (10,), corrects=False), 5e-4
 _FEWEST_ALLOWED = 4  # all-ins. A limit of three would move some of those EVs by 50 mbb.
@@ -47,7 +47,7 @@ _DOUBT = 0.03
 _LEFT_OUT_FIRST, _LEFT_OUT_LATER = 0.0003, 0.004
 # An outcome this rare is not even listed.
 _NEVER = 1e-10
-# The most hands in one level. They take about 2 kB each, and for nine seats about five hours.
+# The most hands in one level. They take about 2 kB each, and for nine seats nearly an hour.
 MOST_HANDS = 100_000
 # By the number of seats, about how many hands a first level has, and how many times more each later
 # one has. Counted on unequal stacks around 12 bb; the growth from five seats up is extrapolated.
@@ -109,7 +109,7 @@ def looking_cost(spot: Spot) -> float:
             f"{float(f'{levels[-1]:.1g}'):,.0f} solves, and the limit is {MOST_HANDS:,}: "
             f"--future-hands {within_reach} is the most for this table"
         )
-    return (2 * sum(levels[:-1]) + sum(levels[-1:])) * model_cost(spot.players)
+    return (2 * sum(levels[:-1]) + sum(levels[-1:])) * future_hand_cost(spot.players)
 
 
 def _check_later_field(spot: Spot) -> None:
