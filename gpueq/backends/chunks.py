@@ -1,18 +1,18 @@
 """Running a CPU kernel in short chunks, on some threads."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpueq.arrays import Ints
 from gpueq.backends.contract import Backend
+from gpueq.backends.crew import Crew
 
 T = TypeVar("T")
 
@@ -20,9 +20,6 @@ T = TypeVar("T")
 LONGEST_CHUNK = {"numba": 0.05, "numpy": 0.001}
 _WORTH_A_THREAD = 0.001
 _WORTH_SHARING = 0.0003  # for each thread, which takes a third as long to wake
-# A member of a crew takes this share of its part of what is left. Less would balance the threads
-# better, but each bite costs a call of the kernel, for which they wait for each other.
-_BITE = 0.7
 
 
 class Tally(Protocol):
@@ -31,59 +28,6 @@ class Tally(Protocol):
     def add(self, first: int, end: int) -> None: ...
 
     def sums(self) -> Sequence[Ints]: ...
-
-
-class Crew(NamedTuple):
-    """The threads that share the steps of one spot. The caller's is the first of them."""
-
-    check_stop: Callable[[], None]
-    size: int = 1
-    pool: ThreadPoolExecutor | None = None
-
-    def each(self, work: Callable[[int], None]) -> None:
-        """`work(member)` for all its members at once. If one has not begun by the time that the
-        caller is free, the caller does its work too."""
-        others = [self.pool.submit(work, n) for n in range(1, self.size)] if self.pool else []
-        try:
-            work(0)
-            for member, other in enumerate(others, 1):
-                work(member) if other.cancel() else other.result()
-        except BaseException:
-            wait([other for other in others if not other.cancel()])
-            raise
-
-    def share(
-        self, work: Callable[[int, int, int], None], items: int, fewest: int, most: int
-    ) -> None:
-        """`work(member, first, end)` over all the items, from `fewest` to `most` at a time.
-
-        The members work inwards from the two ends, so each tends to get the items whose figures
-        are in its own core's cache.
-        """
-        low, high, taking = 0, items, threading.Lock()
-        bite = _BITE / self.size if self.size > 1 else 1
-
-        def take(member: int) -> tuple[int, int]:
-            nonlocal low, high
-            with taking:
-                size = min(max(int(bite * (high - low)), fewest), most, high - low)
-                if member % 2:
-                    high -= size
-                    return high, high + size
-                low += size
-                return low - size, low
-
-        def work_on(member: int) -> None:
-            nonlocal high
-            try:
-                while (some := take(member))[0] < some[1]:
-                    self.check_stop()
-                    work(member, *some)
-            finally:
-                with taking:  # After a fault, nobody begins more.
-                    high = low
-
-        self.each(work_on)
 
 
 class ChunkedBackend(Backend):

@@ -75,3 +75,12 @@ def test_the_script_makes_tables_like_those_shipped(cpu):
             situations().chance[:, hand] @ situations().held[:, 1, 0, :, hand].sum(axis=0) ** 2
         )
         assert chance @ win.sum(axis=1) ** 2 == pytest.approx(shipped, abs=0.003)
+
+
+def test_ranges_that_nearly_match_are_valued_as_numpy_values_them(cpu):
+    """Numba sums each range from a like one, and gives equal ones the same factors."""
+    job, rng = jobs.model(7), np.random.default_rng(1)
+    job.start[:] = rng.random(169) < rng.choice([0.01, 0.3, 0.5, 0.98, 1], (2, 127, 1))
+    job.start[:, ::3, 40] = rng.choice([0.001, 0.999], (2, 43))
+    for own, numpys in zip(cpu.model(job), choose_backend("numpy", 1).model(job), strict=True):
+        np.testing.assert_allclose(own, numpys, rtol=1e-3, atol=1e-3)

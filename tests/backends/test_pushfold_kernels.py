@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gpueq.backends.choice import choose_backend
-from gpueq.backends.pushfold import ALL_IN_SUM, COUNT, FOLD_SUM, Playout
+from gpueq.backends.pushfold import ALL_IN_SUM, ALWAYS, BEATS, COUNT, FOLD_SUM, Playout
 from gpueq.cards.combos import CLASS_INDEX
 from tests import oracle
 from tests.backends import jobs
@@ -107,6 +107,20 @@ def test_the_largest_payoffs_do_not_overflow(backend):
     sums = backend.playout(job)
     assert (sums[:, ALL_IN_SUM] == 2**21 * sums[:, COUNT]).all()
     assert sums[0, COUNT].sum() == 3000 * 45 * 44 // 2
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_largest_steps_do_not_overflow_when_every_rotation_meets_one_node(cpu, sign):
+    job = jobs.playout(10, False, 400)
+    job.strategy[:], job.game.rotations[:] = ALWAYS, [0] * 9 + [9]
+    job.game.places[:] = range(10)
+    job.game.payoffs[9] = np.where(np.arange(4**10) >> 18 == BEATS, sign, -sign)
+    small = cpu.playout(job)
+    job.game.payoffs[9] *= 2**21
+    large = cpu.playout(job)
+    assert np.count_nonzero(large[:, COUNT].any(axis=1)) == 1
+    assert np.array_equal(large[:, ALL_IN_SUM], 2**21 * small[:, ALL_IN_SUM])
+    assert (np.abs(small[:, ALL_IN_SUM]) < small[:, COUNT]).any()
 
 
 @pytest.mark.parametrize("own", [None, "QhJh"])

@@ -76,6 +76,7 @@ def test_both_kinds_of_deals_count_towards_the_limit(cpu, seven_handed):
 
 def test_threads_that_share_a_spot_do_not_change_it(cpu):
     spot, three = Spot((12, 7, 25, 4, 18, 9, 15, 11, 6), bb_ante=1), choose_backend("numba", 3)
-    (alone,), (shared,) = (solve_spots([spot], QUICK, each) for each in (cpu, three))
-    assert np.array_equal(alone.frequency, shared.frequency)
-    assert np.array_equal(alone.ev_all_in, shared.ev_all_in)
+    options = SolverOptions(tolerance_mbb=2)
+    (alone,), (shared,) = (solve_spots([spot], options, each) for each in (cpu, three))
+    for name in ("frequency", "ev_all_in", "to_gain", "deals"):
+        assert np.array_equal(getattr(alone, name), getattr(shared, name))

@@ -167,8 +167,12 @@ def test_the_certificate_finds_a_fault_at_a_seats_second_turn(cpu):
 def test_threads_that_share_a_tree_do_not_change_it(cpu):
     spot, aim = Spot((18, 12, 25, 20, 15), raises=True, bb_ante=1), Aim(most_rounds=24)
     assert len(tree_of(spot).live) > 200
-    (alone,), (shared,) = (solve_trees([spot], b, aim) for b in (cpu, choose_backend("numba", 3)))
+    alone, shared = (
+        certified(solve_trees([spot], backend, aim)[0], SolverOptions(10, 60_000), backend)
+        for backend in (cpu, choose_backend("numba", 3))
+    )
     assert np.array_equal(alone.frequencies, shared.frequencies)
+    assert np.array_equal(alone.to_gain, shared.to_gain)
 
 
 def test_ranges_that_chase_each_other_with_prizes_settle(cpu):

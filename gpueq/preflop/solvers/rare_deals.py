@@ -29,6 +29,9 @@ _RARE = 0.002
 # A batch is shared out in about so many equal lots. A decision too rare for one is left alone.
 _LOTS = 1000
 FEWEST_DRAWN = 2 * _LOTS  # in a batch
+# A batch is split if one decision would get more deals. That bounds NumPy's memory, and
+# the wait after Ctrl-C.
+_LONGEST_ITEM = 5000
 # With fewer rare decisions than this, as at five seats, their noise is not worth a second kernel.
 _FEWEST_RARE = 16
 
@@ -65,8 +68,9 @@ class RareDeals:
     def deal(self, deals: int, seats: Bools) -> None:
         """Start a batch for some seats. It is their part of so many deals, or a little less."""
         rows = np.flatnonzero(seats[self._seat])
-        if len(rows):
-            sizes = self._lots[rows] * (deals // self._lots.sum())
+        a_lot, most = deals // self._lots.sum(), max(1, _LONGEST_ITEM // self._lots.max())
+        for done in range(0, a_lot if len(rows) else 0, most):
+            sizes = self._lots[rows] * min(most, a_lot - done)
             self.node_deals[rows] += sizes
             self.dealt += int(sizes.sum())
             play = partial(self._play, len(self._batches), rows, sizes)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from gpueq.arrays import Floats, Ints
-from gpueq.backends.chunks import Crew
+from gpueq.backends.crew import Crew
 from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.model import FOLDING, MOST_CORRECTIONS, SHOVING, Modelled, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count

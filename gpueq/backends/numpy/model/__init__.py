@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpueq.arrays import Bools, Floats, Ints
-from gpueq.backends.chunks import Crew
+from gpueq.backends.crew import Crew
 from gpueq.backends.model import (
     AVERAGE_POWER,
     COMMON_ALL_INS,
