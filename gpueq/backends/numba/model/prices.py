@@ -17,7 +17,16 @@ from gpueq.backends.model import (
 from gpueq.backends.numba.cards import unsigned
 from gpueq.backends.numba.compiling import step
 from gpueq.backends.numba.hero import node_of
-from gpueq.backends.numba.lanes import LANES, bit_count, float_total, lanes_of, load, scratch, store
+from gpueq.backends.numba.lanes import (
+    LANES,
+    bit_count,
+    float_total,
+    lanes_of,
+    load,
+    lowest_bit,
+    scratch,
+    store,
+)
 from gpueq.backends.numba.model.chain import FIRST_TERM, NODE, STARTS_AFRESH
 from gpueq.backends.numba.model.work import LINKS, ModelSpot, Work, f32
 from gpueq.backends.situations import ANY_TWO_ROW, GOOD_HANDS_ROW, MET, TIED, WON, RunningSums
@@ -147,31 +156,40 @@ def _price(spot: ModelSpot, work: Work, ending: int, hero: int) -> None:
             rivals += 1
         power *= 3
 
-    # worth[m] is to multiply the chance that the hero beats the first m rivals.
+    # Each set of leaders, as a mask without the deepest rival, which always leads.
+    chances, outcomes = scratch(np.float64, 512), scratch(np.int64, 512)
+    chances[0], outcomes[0], sets = 1, own_digit * LOST + (digit[0] * LED if rivals else 0), 1
+    for index in range(1, rivals):
+        for leaders in range(sets):
+            with_it = unsigned(sets + leaders)
+            chances[with_it] = chances[leaders] * lead[index]
+            chances[leaders] *= 1 - lead[index]
+            outcomes[with_it] = outcomes[leaders] + digit[index] * LED
+            outcomes[leaders] += digit[index] * LOST
+        sets *= 2
+
+    # The hero can stop only at a leader, or after beating them all. `rises[m]` is what it adds to
+    # get as far as rival m, and worth[m] is to multiply the chance that it beats the first m.
+    rises, payoffs = scratch(np.float64, 11), spot.payoffs[:, hero]
     for beaten in range(rivals + 1):
-        worth[beaten] = 0
-    for leaders in range(min(rivals, 1), 1 << rivals, 2):  # The deepest rival always leads.
-        chance, outcome = 1.0, own_digit * LOST
-        for index in range(rivals):
-            leads = leaders >> index & 1
-            chance *= lead[index] if leads else 1 - lead[index]
-            outcome += digit[index] * (LED if leads else LOST)
-        if not own_digit:
-            worth[0] += chance * spot.payoffs[unsigned(outcome), hero]
-            continue
-        before = 0.0
-        for beaten in range(rivals + 1):
-            if beaten == deeper:
-                outcome += own_digit * (LED - LOST)
-            if beaten == rivals:
-                worth[beaten] += chance * (spot.payoffs[unsigned(outcome), hero] - before)
-            elif leaders >> beaten & 1:
-                payoff = spot.payoffs[unsigned(outcome), hero]
-                rise, before = chance / lead[beaten] * (payoff - before), payoff
-                worth[beaten] += rise
-                worth[beaten + 1] -= rise * (1 - lead[beaten])
-                if beaten >= deeper:
-                    outcome -= digit[beaten] * (LED - LOST)
+        rises[beaten] = 0
+    for leaders in range(sets):
+        outcome, before = outcomes[leaders], 0.0
+        stops = 1 | leaders << 1 | 1 << rivals if own_digit else 1
+        while stops:
+            beaten = lowest_bit(stops)
+            stops &= stops - 1
+            leads = own_digit * (LED - LOST) * (beaten >= deeper)
+            payoff = payoffs[unsigned(outcome + leads)]
+            rises[unsigned(beaten)] += chances[leaders] * (payoff - before)
+            outcome -= digit[unsigned(beaten)] * (LED - LOST) * (beaten >= deeper)
+            before = payoff
+    worth[0] = 0
+    for beaten in range(rivals if own_digit else 0):
+        worth[beaten] += rises[beaten] / lead[beaten]
+        worth[beaten + 1] = rises[beaten] - rises[beaten] / lead[beaten]
+    last = rivals if own_digit else 0
+    worth[last] += rises[last]
 
     steps = work.steps[ending, hero]
     work.split_bonus[ending, hero] = 0
