@@ -46,8 +46,6 @@ DIRECTIONS = np.array(
 # of that goes into the square of a pull.
 _PULL_SCALE = (1 / 43) ** 0.5
 
-# The compiled kernels take the classes in blocks of this many.
-BLOCK = 32
 # The last two rows of a running sum: any two cards, and GOOD_HANDS.
 ANY_TWO_ROW, GOOD_HANDS_ROW = CLASSES - 1, CLASSES
 # Equity against about this many of the best classes is the order that ranges follow most closely.
@@ -104,7 +102,7 @@ class RunningSums(NamedTuple):
     down `order`, so its sum over a table is a few rows of these, and not all 169.
     """
 
-    held: Floats  # [situations, 6 blocks, 170, 2, 3, 32]
+    held: Floats  # [170, 2, 3, situations, 192]
     matchups: Floats  # [170, 3, 192]
     chance: Floats  # [situations, 192]
     dealt: Floats  # [192]: each class's share of all the combos
@@ -128,9 +126,8 @@ def running_sums() -> RunningSums:
         padding = [(0, 0)] * (table.ndim - 1) + [(0, CLASS_LANES - CLASSES)]
         return aligned(np.pad(table, padding), np.float32)
 
-    blocks = running(tables.held).reshape(CLASSES + 1, 2, 3, SITUATIONS, -1, BLOCK)
     return RunningSums(
-        held=aligned(blocks.transpose(3, 4, 0, 1, 2, 5), np.float32),
+        held=running(tables.held),
         matchups=aligned(running(tables.matchups), np.float32),
         chance=padded(tables.chance),
         dealt=padded(DEALT),

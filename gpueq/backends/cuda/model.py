@@ -145,8 +145,7 @@ def _class_tables() -> tuple[Any, ...]:
 def _sliced_sums() -> list[Floats]:
     """`held` and `chance` of the running sums, with a slice's classes and situations together."""
     sums = running_sums()
-    held = np.moveaxis(sums.held, (0, 1), (-3, -2)).reshape(CLASSES + 1, 2, 3, SITUATIONS, -1)
     return [
         np.moveaxis(table.reshape(*table.shape[:-1], -1, SLICE), -2, 0)[:SLICES]
-        for table in (held, sums.chance)
+        for table in (sums.held, sums.chance)
     ]

@@ -6,7 +6,6 @@ import numpy as np
 
 from gpueq.arrays import Floats, Ints
 from gpueq.backends.crew import Crew
-from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.model import FOLDING, MOST_CORRECTIONS, SHOVING, Modelled, ModelSpots
 from gpueq.backends.nodes import endings_in_tree_order, node_count
 from gpueq.backends.numba.compiling import kernel, step
@@ -15,16 +14,16 @@ from gpueq.backends.numba.model.beliefs import set_beliefs
 from gpueq.backends.numba.model.chain import link_ranges
 from gpueq.backends.numba.model.prices import price_endings, set_margins, sort_endings
 from gpueq.backends.numba.model.scores import list_endings, score
+from gpueq.backends.numba.model.tiles import BLOCKS, tiled_sums
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32, work_for
 from gpueq.backends.numba.references import by_reference
 from gpueq.backends.numba.sharing import claim, count_one, counted
-from gpueq.backends.situations import BLOCK, RunningSums, running_sums
+from gpueq.backends.situations import RunningSums
 from gpueq.cards.combos import CLASSES
 
 # The parts of a pass. A crew shares the prices and the scores, each as a task for every block.
 _BELIEVE, _PRICE, _SCORE, _JUDGE = range(4)
-_BLOCKS = CLASS_LANES // BLOCK
-_DONE = 4 * _BLOCKS  # the place, after the tasks' claims, of how many are done
+_DONE = 4 * BLOCKS  # the place, after the tasks' claims, of how many are done
 # What a pass begins from.
 _AVERAGE, _CORRECTED, _LATEST = range(3)
 _GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cells to correct
@@ -56,7 +55,7 @@ def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
 
 
 def _solve(job: ModelSpots, spot: ModelSpot, work: Work, crew: Crew) -> None:
-    sums, verdict, played = running_sums(), np.zeros(2), 0
+    sums, verdict, played = tiled_sums(), np.zeros(2), 0
 
     def run(start: int, first: int = 0, end: int = 1) -> None:
         crew.check_stop()
@@ -97,12 +96,12 @@ def _passes(
     for round_ in range(first, end):
         checking = round_ == 0
         for part in range(4):
-            count = _BLOCKS if part in (_PRICE, _SCORE) else 1
+            count = BLOCKS if part in (_PRICE, _SCORE) else 1
             count *= checking or part in (_BELIEVE, _SCORE)
             for turn in range(count):
                 # Each member starts at its own blocks, which are in its core's cache.
                 task = (count * member // members + turn) % count
-                if not claim(tasks, part * _BLOCKS + task, round_ + 1):
+                if not claim(tasks, part * BLOCKS + task, round_ + 1):
                     continue
                 if part == _BELIEVE:
                     _believe(sums, spot, work, start if round_ == first else -1, checking)

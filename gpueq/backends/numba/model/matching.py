@@ -28,6 +28,7 @@ from gpueq.backends.numba.lanes import (
     store,
     where,
 )
+from gpueq.backends.numba.model.tiles import over_situations
 from gpueq.backends.numba.model.work import ModelSpot, Work, f32
 from gpueq.backends.situations import RunningSums
 
@@ -43,6 +44,7 @@ def set_values(work: Work, block: int, every_node: bool) -> None:
             paid = load(common, (node, action, PAID, 0)) + load(rare, (node, action, PAID, 0))
             cell = node, action, REACHED, 0
             reached = load(common, cell) + load(rare, cell)
+            paid, reached = over_situations(paid, block), over_situations(reached, block)
             store(work.values, (node, action, lane), paid / maximum(reached, TINY))
             likelihood = where(reached > 0, reached, likelihood)
         store(work.likelihood, (node, lane), likelihood)

@@ -1,4 +1,4 @@
-"""Scoring the endings, for 32 classes in one situation at a time.
+"""Scoring the endings, a tile at a time.
 
 Each link of the chain is made into factors first. The endings then come in the order of the game's
 tree, so each shares the product of its early seats' factors with the last.
@@ -35,6 +35,7 @@ from gpueq.backends.numba.lanes import (
     store,
 )
 from gpueq.backends.numba.model.chain import FIRST_TERM, IS_SHOVED, NODE, STARTS_AFRESH
+from gpueq.backends.numba.model.tiles import TILES
 from gpueq.backends.numba.model.work import LINKS, LISTED, ROWS_READ, ModelSpot, Work, f32
 from gpueq.backends.situations import (
     ANY_TWO_ROW,
@@ -76,11 +77,10 @@ def score(
     path, before = scratch(np.uint64, 10), scratch(f32, 11, 3, LANES)
     seats, zero = len(spot.by_depth), lanes_of(0, f32)
     _clear(work, block, rare_too)
-    for situation in range(SITUATIONS):
-        _make_factors(sums.held[situation, block], work, spot.fold_varies, factors)
-        _put(before, 0, load(sums.chance, (situation, block * LANES)), zero, zero)
-        turn = (block * SITUATIONS + situation + 1) % (SITUATIONS * len(work.sums))
-        following = sums.held[turn % SITUATIONS, turn // SITUATIONS]
+    for tile in range(block * SITUATIONS, min((block + 1) * SITUATIONS, TILES)):
+        _make_factors(sums.held[tile], work, spot.fold_varies, factors)
+        _put(before, 0, load(sums.chance, (tile, 0)), zero, zero)
+        following = sums.held[(tile + 1) % TILES]
         rows_each = -(-work.counts[ROWS_READ] // work.counts[LISTED])
         for index in range(work.counts[LISTED]):
             _send_for(following, work, index * rows_each, (index + 1) * rows_each)
@@ -89,9 +89,8 @@ def score(
             size, a, b = _get(before, unsigned(parts_at))
             for seat in range(parts_at, seats):
                 _put(before, unsigned(seat), size, a, b)
-                link = path[unsigned(seat)] = unsigned(
-                    work.link_of[unsigned(node_of(seat, ending))]
-                )
+                node = unsigned(node_of(seat, ending))
+                link = path[unsigned(seat)] = unsigned(work.link_of[node])
                 own = _get(factors[link], unsigned(ending >> seat & 1))
                 size, a, b = size * own[0], a + own[1], b + own[2]
             _score_ending(spot, work, ending, block, (size, a, b), path, factors)

@@ -8,7 +8,8 @@ import numpy as np
 from gpueq.arrays import Floats, Ints, aligned_zeros
 from gpueq.backends.lookups import CLASS_LANES
 from gpueq.backends.nodes import node_count
-from gpueq.backends.situations import BLOCK
+from gpueq.backends.numba.lanes import LANES
+from gpueq.backends.numba.model.tiles import BLOCKS
 from gpueq.cards.combos import CLASSES
 
 f32 = np.float32
@@ -111,7 +112,7 @@ def _new_work(seats: int, members: int) -> Work:
         counts=ints(3),
         rows=ints(nodes * CLASSES),
         weights=floats(nodes * CLASSES),
-        factors=floats(members, nodes, 4, 3, BLOCK),
+        factors=floats(members, nodes, 4, 3, LANES),
         kind=ints(endings),
         on_common_path=ints(nodes),
         all_ins=ints(endings, seats),
@@ -123,7 +124,7 @@ def _new_work(seats: int, members: int) -> Work:
         margin=floats(nodes),
         listed=ints(endings),
         later=floats(endings, seats),
-        sums=floats(CLASS_LANES // BLOCK, 2, nodes, 2, 2, BLOCK),
+        sums=floats(BLOCKS, 2, nodes, 2, 2, LANES),
         values=floats(nodes, 2, CLASS_LANES),
         likelihood=floats(nodes, CLASS_LANES),
     )
