@@ -2,11 +2,20 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 
 import gpueq
+from benchmarks.charts import TABLE
 from benchmarks.measuring import table
+from gpueq.backends.choice import choose_backend
+from gpueq.preflop.game.spot import Spot
+from gpueq.preflop.solvers import future
+from gpueq.preflop.solvers.choice import problem_of, solve_spots, solve_unaudited
+from gpueq.preflop.solvers.model import Effort
+from gpueq.preflop.solvers.options import SolverOptions
 from tests.preflop.simulator import simulate_tournaments
 
 BIG_BLIND, STEP, PRIZES = 600, 300, (50, 30, 20)
@@ -18,11 +27,25 @@ WIDTHS = {"BTN:": 37.6, "SB:": 65.2, "SB:BTN": 8.8, "BB:BTN": 14.5, "BB:SB": 27.
 
 
 def time_rows() -> Iterator[list[str]]:
-    for stacks, hands in (((12, 7, 25, 4, 18, 9), 1), ((12, 7, 25, 4), 2), ((12, 7, 25), 4)):
+    for stacks, hands in ((TABLE, 1), (TABLE[:6], 1), (TABLE[:4], 2), (TABLE[:3], 4)):
         start = time.process_time()
         pack = gpueq.solve(stacks, bb_ante=1, payouts=PRIZES, future_hands=hands, **ONE_THREAD)
         taken, unforeseen = time.process_time() - start, pack.summary["unforeseen"][0].as_py()
         yield ["/".join(map(str, stacks)), str(hands), f"{taken:.1f} s", f"{unforeseen:.2%}"]
+
+
+def rough_rows() -> Iterator[list[str]]:
+    backend = choose_backend("numba", 1)
+    for prizes in ((), PRIZES):
+        spot = Spot(TABLE, bb_ante=1, payouts=prizes, future_hands=1)
+        with mock.patch.object(future, "_UNLIKELY", 0):
+            (careful,) = solve_spots([spot], SolverOptions(audit=False), backend)
+        same_chart = replace(problem_of(spot, backend), first_guess=careful.frequency)
+        (rough,) = solve_unaudited([same_chart], Effort(stages=(), corrects=False), backend)
+        moved = (np.abs(rough.edge - careful.edge) / careful.margin)[careful.decisions.free]
+        mbb = 1000 * np.abs(rough.ev - careful.ev).max() / spot.big_blind_worth
+        shares = (f"{share:.1%}" for share in (moved.mean(), moved.max()))
+        yield ["/".join(map(str, prizes)) or "none", *shares, f"{mbb:.2f}"]
 
 
 class States:
@@ -96,6 +119,10 @@ def report() -> list[str]:
         "## Future hands",
         "One thread, with a big-blind ante and prizes of 50/30/20, certified to 1 mbb.",
         times,
+        "Unlikely future hands are solved roughly. At the nine-handed table above, this is how far "
+        "that moves each hand's edge, as a share of its margin, and the most that it moves a "
+        "seat's EV. The chart is the one found with every future hand solved with care.",
+        table(["Prizes", "Mean move", "Largest move", "A seat's EV, mbb"], rough_rows()),
         "## Ganzfried and Sandholm's tournament",
         f"13,500 chips in steps of 300, blinds 300/600, prizes 50/30/20. Its {len(states.stacks)} "
         f"three-handed states, and the heads-up ones, settled in {result.passes} passes. "

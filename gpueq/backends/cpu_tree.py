@@ -88,22 +88,16 @@ class _CpuGrowth(Growth):
         levels = by_level(forest, due.turns) if crew.size > 1 else [due.turns]
         slips, bonus = np.float32(slipping), work.bonus[LATEST if learns else MEAN]
 
-        def share(items: Ints, fewest: int, step: Callable[[Ints], None]) -> None:
-            crew.share(lambda _, first, end: step(items[first:end]), len(items), fewest, len(items))
+        def share(items: Ints, fewest: int, step: Callable[..., None], *more: object) -> None:
+            def on_some(_: int, first: int, end: int) -> None:
+                step(items[first:end], *more)
 
+            crew.share(on_some, len(items), fewest, len(items))
+
+        ranges = partial(kernels.ranges, tables, forest, work, believed)
         for turns in levels:
-            share(
-                turns,
-                _FEWEST_TURNS,
-                lambda own: kernels.ranges(tables, forest, work, believed, own, slips, learns),
-            )
-        share(due.flops, _FEWEST_FLOPS, lambda own: kernels.flops(tables, forest, work, own))
-        share(
-            due.endings,
-            _FEWEST_ENDINGS,
-            lambda own: kernels.endings(tables, forest, work, own, bonus),
-        )
+            share(turns, _FEWEST_TURNS, ranges, slips, learns)
+        share(due.flops, _FEWEST_FLOPS, partial(kernels.flops, tables, forest, work))
+        share(due.endings, _FEWEST_ENDINGS, partial(kernels.endings, tables, forest, work), bonus)
         for turns in reversed(levels):
-            share(
-                turns, _FEWEST_TURNS, lambda own: kernels.values(forest, work, chart, own, learns)
-            )
+            share(turns, _FEWEST_TURNS, partial(kernels.values, forest, work, chart), learns)

@@ -82,15 +82,14 @@ class Tally:
         game = job.game
         cells = [aligned_zeros((game.nodes, CLASS_LANES), kind) for kind in ("i2", "i4", "i4")]
         self._job, self._game = job, charted_game(game, job.strategy)
+        self._rotations = np.ascontiguousarray(game.rotations, np.int64)
         self._recent = _Recent(np.zeros(game.nodes, np.int64), *cells)
         self._sums = np.zeros((game.nodes, 3, CLASSES), np.int64)
 
     def add(self, first: int, end: int) -> None:
-        job, rotations = self._job, np.ascontiguousarray(self._job.game.rotations, np.int64)
-        deals = unsigned(job.key), job.first + first, job.first + end
-        _play(
-            hand_lookups(), class_lookups(), self._game, rotations, *deals, self._recent, self._sums
-        )
+        tables, first_deal = (hand_lookups(), class_lookups(), self._game), self._job.first
+        deals = unsigned(self._job.key), first_deal + first, first_deal + end
+        _play(*tables, self._rotations, *deals, self._recent, self._sums)
 
     def sums(self) -> list[Ints]:
         self.add(0, 0)
@@ -188,22 +187,14 @@ def _add_levels(levels: Ints, hands: Ints, deal: int, groups: Ints, recent: _Rec
         combos = reaching[unsigned(levels[index, RIVAL])]
         tying, beating = _halves(levels[index, FOR_TYING]), _halves(levels[index, FOR_BEATING])
         for lane in range(0, CLASS_LANES, LANES):
-            _add(
-                all_in,
-                lane,
-                pair_dot(load(combos, (0, lane)), tying)
-                + pair_dot(load(combos, (1, lane)), beating),
-            )
+            for_ties = pair_dot(load(combos, (0, lane)), tying)
+            _add(all_in, lane, for_ties + pair_dot(load(combos, (1, lane)), beating))
 
 
 @step
 def _carry(recent: _Recent, node: int, fold_varies: bool, sums: Ints) -> None:
-    count, all_in, fold, own = (
-        recent.live[node],
-        recent.all_in[node],
-        recent.fold[node],
-        sums[node],
-    )
+    count, all_in, fold = recent.live[node], recent.all_in[node], recent.fold[node]
+    own = sums[node]
     for lane in range(0, CLASSES - LANES, LANES):
         _add(own[COUNT], lane, lanes_of(load(count, (lane,)), np.int64))
         _add(own[ALL_IN_SUM], lane, lanes_of(load(all_in, (lane,)), np.int64))

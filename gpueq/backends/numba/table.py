@@ -94,10 +94,9 @@ def group_deal(classes: ClassLookups, boards: Ints, deal: int, groups: Ints) -> 
         for group in range(3):
             prefetch(classes.flush, (row, group, lane))
     board = boards[unsigned(deal)]
-    suited = board[MASK] >> 13 * board[_SUIT] & ALL_RANKS
-    group_combos(
-        classes, unsigned(board[_PATTERN]), board[_SUIT], suited, board[LIVE_CARDS], groups
-    )
+    pattern, suit = unsigned(board[_PATTERN]), board[_SUIT]
+    suited = board[MASK] >> 13 * suit & ALL_RANKS
+    group_combos(classes, pattern, suit, suited, board[LIVE_CARDS], groups)
 
 
 @step

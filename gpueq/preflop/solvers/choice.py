@@ -53,10 +53,11 @@ def solve_problems(
     dealt = [each for each in problems if options.audit and not is_exact(each.spot)]
     early = {each: backend.meanwhile(partial(payoffs_of, each)) for each in dealt[:1]}
     for solution in solve_unaudited(problems, Effort(), backend):
-        if options.audit and not is_exact((problem := solution.problem).spot):
+        problem = solution.problem
+        if options.audit and not is_exact(problem.spot):
             payoffs = early.pop(problem).result() if problem in early else payoffs_of(problem)
             solution = _on_real_deals(solution, payoffs, options, backend)
-        if isinstance(ahead := solution.problem.ahead, NextHands):
+        if isinstance(ahead := problem.ahead, NextHands):
             solution = replace(solution, unforeseen=ahead.chance_unforeseen(solution))
         solutions.append(solution)
     return solutions

@@ -100,9 +100,8 @@ class TreePlayouts:
         heroes = int(np.sum(1 << seats))
 
         def deal_half(half: int) -> None:
-            job = self._job._replace(
-                heroes=heroes, first_deal=self.dealt + half * deals, deals=deals
-            )
+            first = self.dealt + half * deals
+            job = self._job._replace(heroes=heroes, first_deal=first, deals=deals)
             met, paid = (sums[:, :CLASSES] for sums in self._backend.tree_playout(job))
             self.met[half] += met
             self._paid[half] += paid * self._unit + met[self._tree.turn] * self._known[:, None]
@@ -128,10 +127,7 @@ class TreePlayouts:
             lambda: [self._backwards(half, chart, respond=True)[1] for half in self._paid]
         )
         high = self._per_hand(self._backwards(whole, chart, respond=True)[0])
-        evs, (first, second) = (
-            self._per_hand(self._backwards(whole, chart, False)[0]),
-            responses.result(),
-        )
+        evs, (first, second) = self.evs(), responses.result()
         scored = self._backend.meanwhile(lambda: self.sums(second, slice(1)))
         low = self._per_hand(self.sums(first, slice(1, 2)) + scored.result())
         gains: Floats = (np.array([high, np.minimum(low, high)]) - evs).clip(min=0)
@@ -143,10 +139,8 @@ class TreePlayouts:
         for turns, branches, earlier_cells in self._alike:
             own, mix = sums[branches], strategy[branches]
             if respond:
-                is_best = own == own.max(axis=0)
-                is_clear = (is_best.sum(axis=0, dtype=np.int8) == 1) & self._solution.free[
-                    turns, None
-                ]
+                is_best, is_free = own == own.max(axis=0), self._solution.free[turns, None]
+                is_clear = (is_best.sum(axis=0, dtype=np.int8) == 1) & is_free
                 mix = strategy[branches] = np.where(is_clear, is_best, mix)
             np.add.at(sums.ravel(), earlier_cells, np.einsum("btc,btc->tc", mix, own).ravel())
         return sums, strategy

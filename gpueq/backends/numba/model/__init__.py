@@ -24,12 +24,13 @@ from gpueq.cards.combos import CLASSES
 # The parts of a pass. A crew shares the prices and the scores, each as a task for every block.
 _BELIEVE, _PRICE, _SCORE, _JUDGE = range(4)
 _DONE = 4 * BLOCKS  # the place, after the tasks' claims, of how many are done
-# What a pass begins from.
-_AVERAGE, _CORRECTED, _LATEST = range(3)
+# The strategy that a pass begins from.
+_AVERAGE, _CORRECTED, _LATEST, _AS_IT_IS = range(4)
 _GAIN, _CHANGED = range(2)  # what a check finds: the most to gain, and the cells to correct
 
 
 def model(job: ModelSpots, first: int, end: int, crew: Crew) -> Modelled:
+    crew = crew._replace(size=min(crew.size, BLOCKS))
     work, endings = work_for(job.seats, crew.size), endings_in_tree_order(job.seats)
     cells = np.empty((4, end - first, node_count(job.seats), CLASSES), f32)
     margins = np.empty(cells.shape[1:3], f32)
@@ -94,7 +95,7 @@ def _passes(
     sums, spot, work = by_reference(sums), by_reference(spot), by_reference(work)
     due = 0
     for round_ in range(first, end):
-        checking = round_ == 0
+        checking, stage = round_ == 0, (end - first) * (round_ == first)
         for part in range(4):
             count = BLOCKS if part in (_PRICE, _SCORE) else 1
             count *= checking or part in (_BELIEVE, _SCORE)
@@ -104,16 +105,14 @@ def _passes(
                 if not claim(tasks, part * BLOCKS + task, round_ + 1):
                     continue
                 if part == _BELIEVE:
-                    _believe(sums, spot, work, start if round_ == first else -1, checking)
+                    _believe(sums, spot, work, start if round_ == first else _AS_IT_IS, checking)
                 elif part == _PRICE:
                     price_endings(spot, work, task, count)
                 elif part == _SCORE:
                     score(sums, spot, work, task, checking, work.factors[member])
                     matching.set_values(work, task, checking)
                     if not checking:
-                        matching.match_regrets(
-                            spot, work, task, round_, (end - first) * (round_ == first)
-                        )
+                        matching.match_regrets(spot, work, task, round_, stage)
                 else:
                     set_margins(spot, work)
                     verdict[_GAIN] = matching.most_to_gain(sums, spot, work)

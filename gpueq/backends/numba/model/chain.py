@@ -36,7 +36,8 @@ _SLIGHT = 0.004
 
 @step
 def _sort(work: Work, seats: int) -> None:
-    """By insertion, since the order changes little from one pass to the next."""
+    """By the all-ins faced, the width and the looseness. It is by insertion, since the order
+    changes little from one pass to the next."""
     keys = scratch(np.float64, 1024)
     for seat in range(seats):
         for all_in in range(1 << seat):
@@ -86,28 +87,30 @@ def link_ranges(sums: RunningSums, work: Work, seats: int, every_node: bool) -> 
             slightest = min(work.mass[node, FOLDING], work.mass[node, SHOVING])
             afresh = alone <= linked or (slightest < _SLIGHT and linked > 0)
             link = work.links[links]
-            link[NODE], link[FIRST_TERM], link[STARTS_AFRESH], link[IS_SHOVED] = (
-                node,
-                terms,
-                afresh,
-                0,
-            )
-            links += 1
-            for lane in range(0, CLASS_LANES, LANES):
-                own = load(drops, (lane,))
-                more = own if afresh else own - load(last, (lane,))
-                store(last, (lane,), own)
-                store(drops, (lane,), more)
-                rows = signed(bits_of(more != 0))
-                while rows:
-                    row = unsigned(lane + lowest_bit(rows))
-                    rows &= rows - 1
-                    work.rows[unsigned(terms)], work.weights[unsigned(terms)] = row, drops[row]
-                    terms += 1
+            link[NODE], link[FIRST_TERM] = node, terms
+            link[STARTS_AFRESH], link[IS_SHOVED] = afresh, False
+            links, terms = links + 1, _add_terms(work, terms, drops, last, afresh)
         work.link_of[node] = links - 1
         work.links[links - 1, IS_SHOVED] |= is_shoved
     work.links[links, FIRST_TERM], work.counts[LINKS] = terms, links
     _list_rows(work, terms)
+
+
+@step
+def _add_terms(work: Work, terms: int, drops: Floats, last: Floats, afresh: bool) -> int:
+    """Those that lead from the `last` link's drops to these, which take their place."""
+    for lane in range(0, CLASS_LANES, LANES):
+        own = load(drops, (lane,))
+        more = own if afresh else own - load(last, (lane,))
+        store(last, (lane,), own)
+        store(drops, (lane,), more)
+        rows = signed(bits_of(more != 0))
+        while rows:
+            row = unsigned(lane + lowest_bit(rows))
+            rows &= rows - 1
+            work.rows[unsigned(terms)], work.weights[unsigned(terms)] = row, drops[row]
+            terms += 1
+    return terms
 
 
 @step

@@ -57,7 +57,8 @@ def _edge(work: Work, node: int, lane: int) -> Lanes:
 
 @step
 def match_regrets(spot: ModelSpot, work: Work, block: int, round_: int, stage: int) -> None:
-    """The edges off the common path stand still, so a stage's first round plays all of theirs."""
+    """The edges off the common path stand still, so a stage's first round plays all of theirs.
+    `stage` is then the number of its rounds, and otherwise 0."""
     for node in range(len(spot.free)):
         rounds = 1 if work.on_common_path[node] else stage
         if rounds and spot.free[node]:
