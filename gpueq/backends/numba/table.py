@@ -167,34 +167,33 @@ def find_levels(
     game: ChartedGame, hero: int, node: Lanes, shown: Ints, levels: Ints, found: Ints
 ) -> Lanes:
     """Add to each deal's `levels` those that change the payoff. Returns the payoff below them."""
-    columns = scratch(np.int32, 4, LANES)
+    nodes, rivals = scratch(np.int32, LANES), scratch(np.int32, LANES)
+    so_far, outcomes = scratch(np.int32, LANES), scratch(np.int32, 2, LANES)
     payoffs, own = game.payoffs[unsigned(hero)], game.places[unsigned(hero)]
     deeper, best, rival = _deeper(shown, own)
-    losing = _outcome(shown, own, deeper, best, lanes_of(1, np.int32))
-    lowest = payoff = gather(payoffs, losing)
+    lowest = gather(payoffs, _outcome(shown, own, deeper, best, lanes_of(1, np.int32)))
     value, level = best, lanes_of(0, np.int32)
-    store(columns, (NODE, 0), node)
+    store(nodes, (0,), node)
+    store(so_far, (0,), lowest)
     for place in range(own, len(shown)):
         if place > own:
             value, rival = load(shown, (place, _SHOWN, 0)), load(shown, (place, _SHOWN_BY, 0))
-        is_level, level = value > level, maximum(level, value)
-        if not bits_of(is_level):
+        deals, level = signed(bits_of(value > level)), maximum(level, value)
+        if not deals:
             continue
-        # The table is larger than the cache, so the other lanes all read its first payoff.
-        ties = where(is_level, _outcome(shown, own, deeper, best, value), 0)
-        beats = where(is_level, _outcome(shown, own, deeper, best, value + 1), 0)
-        tying = where(is_level, gather(payoffs, ties), payoff)
-        beating = where(is_level, gather(payoffs, beats), payoff)
-        store(columns, (RIVAL, 0), rival)
-        store(columns, (FOR_TYING, 0), tying - payoff)
-        store(columns, (FOR_BEATING, 0), beating - tying)
-        deals = signed(bits_of((tying != payoff) | (beating != tying)))
-        payoff = beating
-        while deals:
+        store(rivals, (0,), rival)
+        store(outcomes, (0, 0), _outcome(shown, own, deeper, best, value))
+        store(outcomes, (1, 0), _outcome(shown, own, deeper, best, value + 1))
+        while deals:  # Few lanes have a level here.
             deal = unsigned(lowest_bit(deals))
             deals &= deals - 1
-            row = levels[deal, unsigned(found[deal])]
-            for column in range(4):
-                row[column] = columns[column, deal]
-            found[deal] += 1
+            tying, beating = (
+                payoffs[unsigned(outcomes[0, deal])],
+                payoffs[unsigned(outcomes[1, deal])],
+            )
+            row, before = levels[deal, unsigned(found[deal])], so_far[deal]
+            row[NODE], row[RIVAL] = nodes[deal], rivals[deal]
+            row[FOR_TYING], row[FOR_BEATING] = tying - before, beating - tying
+            found[deal] += (tying != before) | (beating != tying)
+            so_far[deal] = beating
     return lowest
