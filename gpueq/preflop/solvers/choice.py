@@ -16,7 +16,7 @@ from gpueq.preflop.game.spot import Spot
 from gpueq.preflop.solvers.certificate import USUAL_DEALS, Certificate
 from gpueq.preflop.solvers.future import NextHands, look_ahead, looking_cost
 from gpueq.preflop.solvers.heads_up import HeadsUp
-from gpueq.preflop.solvers.model import Effort, solve_on_model, with_correction
+from gpueq.preflop.solvers.model import GOAL_MBB, Effort, solve_on_model, with_correction
 from gpueq.preflop.solvers.options import CORRECTED, MODEL, SAMPLER, SolverOptions
 from gpueq.preflop.solvers.playouts import Playouts
 from gpueq.preflop.solvers.raises import tree_cost
@@ -73,7 +73,10 @@ def solve_unaudited(
     exact: list[Solution] = []
     if pairs := [each for each in problems if is_exact(each.spot)]:
         solver, guesses = HeadsUp(pairs, backend), [each.first_guess for each in pairs]
-        exact = solver.solve() if effort.stages else solver.measure(np.array(guesses, float))
+        roughness = effort.goal_mbb / GOAL_MBB
+        exact = (
+            solver.solve(roughness) if effort.stages else solver.measure(np.array(guesses, float))
+        )
     larger = [each for each in problems if not is_exact(each.spot)]
     solved = {True: iter(exact), False: iter(solve_on_model(larger, backend, effort))}
     return [next(solved[is_exact(each.spot)]) for each in problems]

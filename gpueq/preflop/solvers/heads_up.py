@@ -32,10 +32,11 @@ class HeadsUp:
         # wins, ties and loses a showdown.
         self.results = np.array([_results(problem) for problem in problems])
 
-    def solve(self) -> list[Solution]:
+    def solve(self, roughness: float = 1) -> list[Solution]:
+        """Until no seat can gain so many times the target."""
         strategy = np.array([problem.decisions.strategy(0.5) for problem in self.problems])
         start = strategy[:, [SB, BB]].swapaxes(0, 1)
-        strategy[:, [SB, BB]] = self._equilibrium(start).swapaxes(0, 1)
+        strategy[:, [SB, BB]] = self._equilibrium(start, roughness).swapaxes(0, 1)
         return self.measure(strategy)
 
     def measure(self, strategies: Floats) -> list[Solution]:
@@ -45,10 +46,11 @@ class HeadsUp:
             for each in zip(self.problems, self.results, strategies, strict=True)
         ]
 
-    def _equilibrium(self, start: Floats) -> Floats:
+    def _equilibrium(self, start: Floats, roughness: float) -> Floats:
         """[2, spots, 169]. A spot leaves the batch when its last or mean strategy will do."""
         free = np.array([each.decisions.free[[SB, BB]] for each in self.problems]).T[:, :, None]
-        target = TARGET_MBB / 1000 * np.array([each.spot.big_blind_worth for each in self.problems])
+        worth = np.array([each.spot.big_blind_worth for each in self.problems])
+        target = roughness * TARGET_MBB / 1000 * worth
         best, least = start.copy(), np.full(len(target), np.inf)
         spots, payoffs = np.arange(len(target)), self.results
         current, average, regrets = start.copy(), start.copy(), np.zeros((2, *start.shape))
