@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gpueq
+from gpueq.backends.model import Modelled
 from gpueq.preflop.game.locks import apply_locks
 from gpueq.preflop.game.problem import Problem
 from gpueq.preflop.game.spot import Spot
@@ -57,6 +58,21 @@ def test_a_spot_that_is_not_settled_says_so(cli, monkeypatch, audit):
     assert "against their own EVs" in ran.err
     assert "Not settled" in ran.out
     assert "Not settled" in cli("show", "pack", "--seat", "SB").out
+
+
+def test_a_later_pace_begins_from_the_best_chart_so_far(monkeypatch):
+    valued = Modelled(
+        *np.float32([0.5, 1, 0, 1])[:, None, None] * np.ones((1, 169)), np.ones(1) / 9
+    )
+    tried = []
+
+    def worse(chart):
+        tried.append(chart[0, 0])
+        return valued._replace(frequency=chart, ev_all_in=9 * valued.ev_all_in)
+
+    monkeypatch.setattr(nudging, "_NUDGES_A_PACE", 2)
+    assert nudging.nudged(valued, np.ones(1, bool), 0, worse) is valued
+    assert tried[::2] == pytest.approx([0.5 + pace.first_nudge for pace in nudging._PACES])
 
 
 def test_advice_goes_by_the_evs(cli):

@@ -27,12 +27,14 @@ class _Pace(NamedTuple):
     forecast: float
     turning: float  # times its nudge, when it changes direction
     going_on: float
+    first_nudge: float
 
 
-# The brisk pace settles 99 charts in 100, half of them within 20 nudges. The other is for the rest.
-_PACES = _Pace(2, 0.5, 1.2), _Pace(4, 0.7, 1.1)
+# The brisk pace settles 99 charts in 100, half of them within 20 nudges. The calmer ones are for
+# the rest, and each begins from the best chart so far.
+_PACES = _Pace(2, 0.5, 1.2, 0.05), _Pace(4, 0.7, 1.1, 0.05), _Pace(8, 0.7, 1.05, 0.02)
 _NUDGES_A_PACE = 300
-_FIRST_NUDGE, _LARGEST_NUDGE = 0.05, 0.5
+_LARGEST_NUDGE = 0.5
 # A chart without a contradiction gets only so many more nudges to reach its goal.
 _NUDGES_TO_GOAL = 40
 
@@ -44,38 +46,36 @@ def nudged(
 
     It also aims for no seat to gain over `goal`. `value` values another chart of the spot.
     """
-    best, least, spare = valued, (np.inf, np.inf), _NUDGES_TO_GOAL
-    for chart in _nudges(valued, free, value):
-        if (faults := _faults(chart, free)) < least:
-            best, least = chart, faults
-        wrong, gain = least
-        if not wrong:
-            spare -= 1
-            if gain <= goal or spare < 0:
-                break
+    best, least, spare = valued, _faults(valued, free), _NUDGES_TO_GOAL
+    for pace in _PACES:
+        nudges = _nudges(best, free, pace, value)
+        for _ in range(_NUDGES_A_PACE):
+            wrong, gain = least
+            spare -= not wrong
+            if not wrong and (gain <= goal or spare < 0):
+                return best
+            chart = next(nudges)
+            if (faults := _faults(chart, free)) < least:
+                best, least = chart, faults
     return best
 
 
 def _nudges(
-    valued: Modelled, free: Bools, value: Callable[[Floats], Modelled]
+    valued: Modelled, free: Bools, pace: _Pace, value: Callable[[Floats], Modelled]
 ) -> Iterator[Modelled]:
-    """The chart as it is, and after each nudge."""
-    yield valued
+    """The chart after each nudge."""
     last_edge = _edge(valued)
-    for forecast, turning, going_on in _PACES:
-        nudge, last_way = np.full(last_edge.shape, _FIRST_NUDGE), np.zeros(last_edge.shape)
-        for _ in range(_NUDGES_A_PACE):
-            chart, edge = valued.frequency, _edge(valued)
-            foreseen, last_edge = edge + forecast * (edge - last_edge), edge
-            way = np.where(free[:, None] & (chart != (foreseen > 0)), np.sign(foreseen), 0)
-            change = np.select([way * last_way < 0, way * last_way > 0], [turning, going_on], 1)
-            nudge, last_way = (
-                (nudge * change).clip(max=_LARGEST_NUDGE),
-                np.where(way, way, last_way),
-            )
-            urgency = (np.abs(foreseen) / _margin(valued)).clip(max=1)
-            valued = value((chart + way * urgency * nudge).clip(0, 1))
-            yield valued
+    nudge, last_way = np.full(last_edge.shape, pace.first_nudge), np.zeros(last_edge.shape)
+    while True:
+        chart, edge = valued.frequency, _edge(valued)
+        foreseen, last_edge = edge + pace.forecast * (edge - last_edge), edge
+        way = np.where(free[:, None] & (chart != (foreseen > 0)), np.sign(foreseen), 0)
+        turn = way * last_way
+        nudge *= np.select([turn < 0, turn > 0], [pace.turning, pace.going_on], 1)
+        nudge, last_way = nudge.clip(max=_LARGEST_NUDGE), np.where(way, way, last_way)
+        urgency = (np.abs(foreseen) / _margin(valued)).clip(max=1)
+        valued = value((chart + way * urgency * nudge).clip(0, 1))
+        yield valued
 
 
 def _edge(valued: Modelled) -> Floats:
