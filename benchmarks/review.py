@@ -108,8 +108,8 @@ def lookup_rows(count: int) -> Iterator[list[str]]:
         yield [kind, f"{count / cpu_seconds(lambda: pack.lookup(*columns), 3):,.0f}"]  # noqa: B023
 
 
-def report(count: int = HANDS) -> list[str]:
-    hands = dealt(count)
+def report() -> list[str]:
+    hands = dealt(HANDS)
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.object(answers, "kept_folder", lambda: Path(tempfile.mkdtemp(dir=scratch))),
@@ -122,11 +122,11 @@ def report(count: int = HANDS) -> list[str]:
             "timed inside the same run.",
             table(review_heading, review_rows(hands, path)),
             "## Reading alone\n\nWith each pot checked, and duplicates looked for.",
-            table(("Format", "Hands a second"), reading_rows(hands[: count // 5], path)),
+            table(("Format", "Hands a second"), reading_rows(hands[: HANDS // 5], path)),
             table(("Hands", "File", "Peak memory of the process"), memory_rows(hands, path)),
             f"## `advise`\n\nStacks {NINE} with a big-blind ante; the best of three."
             " A command's time includes imports, among them pandas and SciPy if installed.",
             table(("", "As a call", "As a warm command"), advise_rows()),
-            f"## `Pack.lookup`\n\n{100 * count:,} random questions to 19 six-handed spots.",
-            table(("Given as", "Rows a second"), lookup_rows(100 * count)),
+            f"## `Pack.lookup`\n\n{100 * HANDS:,} random questions to 19 six-handed spots.",
+            table(("Given as", "Rows a second"), lookup_rows(100 * HANDS)),
         ]
