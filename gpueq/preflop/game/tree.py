@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,15 @@ from gpueq.preflop.game.spot import Spot
 MOST_DECISIONS = 25_000
 _MOST_TURNS = 4  # of one seat in a hand: a real deal has so many rolls for it
 _ARRIVES = Play(Action.CHECK, 0, "")
+_ALIKE_AT_ONCE = 96  # turns, whose figures for every class then stay in a core's cache
+
+
+class Alike(NamedTuple):
+    """Turns of one level that have equally many plays, and so can be worked on as one array."""
+
+    level: int
+    turns: Ints
+    branches: Ints  # [plays, turns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +75,17 @@ class Tree:
         return [np.flatnonzero(depth == each) for each in range(depth.max() + 1)]
 
     @cached_property
+    def alike(self) -> list[Alike]:
+        """All the turns, from the last level back."""
+        plays, groups = np.diff(self.first), []
+        kinds = set(zip(self.level.tolist(), plays.tolist(), strict=True))
+        for level, count in sorted(kinds, reverse=True):
+            turns = np.flatnonzero((self.level == level) & (plays == count))
+            for some in np.array_split(turns, 1 + len(turns) // _ALIKE_AT_ONCE):
+                groups.append(Alike(level, some, self.first[some] + np.arange(count)[:, None]))
+        return groups
+
+    @cached_property
     def flop(self) -> Ints:
         """[endings]: the flops' numbers, and -1 for the rest."""
         return np.where(self.has_flop, np.cumsum(self.has_flop) - 1, -1)
@@ -97,20 +117,10 @@ class Tree:
             result[turns] = combine(result[turns], amounts[first[turns] + play])
         return result
 
-    def against_the_best(self, values: Floats, margins: Floats) -> tuple[Floats, Floats, Bools]:
-        """From each action's EV and its margin: what it loses; the margin of its EV less the best
-        other's; and whether it is the best, as just one is."""
-        branch = np.arange(len(values))[:, None]
-
-        def is_highest(evs: Floats) -> Bools:
-            is_top = evs == self.largest(evs)[self.turn]
-            return branch == self.largest(np.where(is_top, branch, -1))[self.turn]  # type: ignore[no-any-return]
-
-        is_best = is_highest(values)
-        is_second = is_highest(np.where(is_best, -np.inf, values))
-        best, second = (self.by_turn(margins * each)[self.turn] for each in (is_best, is_second))
-        loss = self.largest(values)[self.turn] - values
-        return loss, np.hypot(margins, np.where(is_best, second, best)), is_best
+    def add_to_earlier(self, figures: Floats, turns: Ints, amounts: Floats) -> None:
+        """Add amounts [turns, 169] to figures [branches, 169], at the seats' branches before."""
+        cells = self.earlier[turns, None] * CLASSES + np.arange(CLASSES)
+        np.add.at(figures.ravel(), cells.ravel(), amounts.ravel())  # Flat, it is many times faster.
 
     def reach(self, chances: Floats) -> Floats:
         """[branches]: the product, from the first turn on, of a chance for each branch."""

@@ -4,7 +4,6 @@ A flop with chips behind is paid its real showdown, and the bonus that the flop 
 class. So the deals check everything but that bonus, and with `--flops check` everything.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -71,17 +70,6 @@ def playout_of(
     return TreePlayout(charted, (1 << tree.spot.players) - 1, key, 0, 0), unit
 
 
-def _alike_turns(tree: Tree) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """From the last level back, the turns with as many plays as each other; their branches
-    [plays, turns]; and the cells of their seats' earlier branches."""
-    plays = np.diff(tree.first)
-    for level in range(tree.level.max(), 0, -1):
-        for count in np.unique(plays[tree.level == level]):
-            turns = np.flatnonzero((tree.level == level) & (plays == count))
-            cells = tree.earlier[turns, None] * CLASSES + np.arange(CLASSES)
-            yield turns, tree.first[turns] + np.arange(count)[:, None], cells.ravel()
-
-
 class TreePlayouts:
     """One chart's deals so far, in two halves. They depend on nothing but the key."""
 
@@ -91,7 +79,7 @@ class TreePlayouts:
         chart, bonus = solution.frequencies, solution.bonus
         watched = _watched(tree, chart, bonus) if tree.spot.fold_varies else 0
         self._job, self._unit = playout_of(tree, chart, bonus, key, watched)
-        self._alike, self.dealt = list(_alike_turns(tree)), 0
+        self.dealt = 0
         self.met = np.zeros((2, len(tree.seat), CLASSES))
         self._paid = np.zeros((2, len(tree.turn), CLASSES))
 
@@ -136,13 +124,15 @@ class TreePlayouts:
     def _backwards(self, paid: Floats, strategy: Floats, respond: bool) -> tuple[Floats, Floats]:
         """The sums, and the strategy: with `respond`, the best at each free turn that was met."""
         sums, strategy = paid.copy(), strategy.copy() if respond else strategy
-        for turns, branches, earlier_cells in self._alike:
+        for level, turns, branches in self._tree.alike:
+            if not level:
+                break
             own, mix = sums[branches], strategy[branches]
             if respond:
                 is_best, is_free = own == own.max(axis=0), self._solution.free[turns, None]
                 is_clear = (is_best.sum(axis=0, dtype=np.int8) == 1) & is_free
                 mix = strategy[branches] = np.where(is_clear, is_best, mix)
-            np.add.at(sums.ravel(), earlier_cells, np.einsum("btc,btc->tc", mix, own).ravel())
+            self._tree.add_to_earlier(sums, turns, np.einsum("ptc,ptc->tc", mix, own))
         return sums, strategy
 
     def _per_hand(self, sums: Floats) -> Floats:

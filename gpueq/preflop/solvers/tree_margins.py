@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpueq.arrays import Floats
+from gpueq.arrays import Bools, Floats
 from gpueq.backends.model import NARROWEST, margin_of
 from gpueq.backends.situations import MARGIN_TIMES
 from gpueq.preflop.game.chart import Action
@@ -39,17 +39,36 @@ def action_margins(tree: Tree, payoffs: Floats, mass: Floats) -> Floats:
     showdowns = margin_of(seats, spot.fold_varies, rarity, swings, multiway)
     showdowns = showdowns[:, None] * MARGIN_TIMES
     showdowns += _THREE_WAY_ERROR[spot.fold_varies] * multiway[:, None]
-    margins: Floats = np.hypot(showdowns, flops[:, None])
+    margins: Floats = np.sqrt(showdowns**2 + flops[:, None] ** 2)
     margins += (_UNSETTLED * swings + _LEAST)[:, None]
     return margins
+
+
+def against_the_best(values: Floats, margins: Floats) -> tuple[Floats, Floats, Bools]:
+    """From each action's EV and its margin [plays, turns, 169]: what it loses; the margin of its EV
+    less the best other's; and whether it is the best, as just one is."""
+    is_best = _is_last_highest(values)
+    is_second = _is_last_highest(np.where(is_best, -np.inf, values))
+    squares = margins**2
+    best, second = ((squares * each).sum(axis=0) for each in (is_best, is_second))
+    return values.max(axis=0) - values, np.sqrt(squares + np.where(is_best, second, best)), is_best
+
+
+def _is_last_highest(values: Floats) -> Bools:
+    play = np.arange(1, len(values) + 1, dtype=np.int8)[:, None, None]
+    is_it: Bools = play == (play * (values == values.max(axis=0))).max(axis=0)
+    return is_it
 
 
 def _means(tree: Tree, figures: Floats, mass: Floats) -> Floats:
     """[branches, figures]: for its own seat, of figures [endings, seats, figures]."""
     means = np.zeros((len(mass), *figures.shape[1:]))
     means[tree.ending_parent] = figures
-    shares = (mass / tree.by_turn(mass)[tree.turn])[:, None, None]
+    shares, plays = mass / tree.by_turn(mass)[tree.turn], np.diff(tree.first)
     for turns in reversed(tree.by_depth[1:]):
-        means[tree.parent[turns]] = tree.by_turn(means * shares)[turns]
+        for play in range(plays[turns].max()):
+            having = turns[plays[turns] > play]
+            branches = tree.first[having] + play
+            means[tree.parent[having]] += means[branches] * shares[branches, None, None]
     own: Floats = means[np.arange(len(mass)), tree.seat[tree.turn]]
     return own

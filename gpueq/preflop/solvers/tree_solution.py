@@ -12,6 +12,7 @@ from gpueq.preflop.game.chart import Chart
 from gpueq.preflop.game.spot import Spot
 from gpueq.preflop.game.tree import Tree
 from gpueq.preflop.solvers.solution import OFF_PATH
+from gpueq.preflop.solvers.tree_margins import against_the_best
 
 # A seat's EV errs by about this share of the margins of its cells, whose errors partly cancel.
 _SEAT_MARGIN = 0.25
@@ -23,7 +24,7 @@ class TreeSolution:
 
     tree: Tree
     free: Bools  # [turns]
-    frequencies: Floats  # [branches, 169], as are the next two
+    frequencies: Floats  # [branches, 169], as are the next two. Only decisions' rows count.
     evs: Floats
     margins: Floats
     reach: Floats  # [turns]
@@ -54,20 +55,17 @@ class TreeSolution:
     ) -> "TreeSolution":
         """`values` are against the believed ranges, and `as_charted` against the chart alone."""
         seats, worth = tree.spot.players, tree.spot.big_blind_worth
-        loss, margins, _ = tree.against_the_best(values, action_margins)
-        # Where the rounds have not settled a mix, its EVs are known no better than they agree.
-        apart = tree.largest(np.where((chart > 0) & free[tree.turn, None], loss, 0))[tree.turn]
-        is_unsettled = tree.largest((chart > 0) & (loss > margins)) & free[:, None]
-        margins = np.where(is_unsettled[tree.turn], np.maximum(margins, 1.05 * apart), margins)
-
-        held = tree.own_reach(chart) * DEALT
-        mass, arrived = held.sum(axis=1), held[tree.earlier].sum(axis=1)
-        path = tree.reach(mass / arrived.clip(min=1e-300)[tree.turn])
-        blocked = (held[tree.earlier] * as_charted.arrivals).sum(axis=1) / arrived.clip(min=1e-300)
+        margins, is_unsettled = _margins(tree, chart, free, values, action_margins)
+        held = tree.own_reach(chart)
+        held *= DEALT
+        mass = held.sum(axis=1)
+        arrived = mass[tree.earlier].clip(min=1e-300)
+        path = tree.reach(mass / arrived[tree.turn])
+        blocked = np.vecdot(held[tree.earlier], as_charted.arrivals) / arrived
         reach = (path[tree.parent] * blocked).clip(max=1)
 
         ev = as_charted.values[:seats].astype(float) @ DEALT
-        margin = (held * action_margins).sum(axis=1) / mass.clip(min=1e-300) * path
+        margin = np.vecdot(held, action_margins) / mass.clip(min=1e-300) * path
         is_first = tree.level[tree.turn] == 1
         ev_margin = _SEAT_MARGIN * np.bincount(tree.seat[tree.turn], margin * is_first, seats)
         gain = ev - as_rival.values[:seats] @ DEALT if as_rival else np.full(seats, np.nan)
@@ -77,7 +75,7 @@ class TreeSolution:
             tree,
             free,
             frequencies=chart,
-            evs=values.astype(float) * worth,
+            evs=np.multiply(values, worth, dtype=float),
             margins=margins * worth,
             reach=np.where(reach < OFF_PATH, 0, reach),
             bonus=bonus,
@@ -113,17 +111,33 @@ class TreeSolution:
         ]
 
 
+def _margins(
+    tree: Tree, chart: Floats, free: Bools, values: Floats, action_margins: Floats
+) -> tuple[Floats, Bools]:
+    """A solution's `margins`, in big blinds, and its `is_unsettled`."""
+    margins, is_unsettled = np.empty(chart.shape), np.empty((len(free), len(DEALT)), bool)
+    for _, turns, branches in tree.alike:
+        loss, margin, _ = against_the_best(values[branches], action_margins[branches])
+        # Where the rounds have not settled a mix, its EVs are known no better than they agree.
+        loss *= (chart[branches] > 0) & free[turns, None]
+        is_unsettled[turns] = is_wider = (loss > margin).any(axis=0)
+        margins[branches] = np.maximum(margin, 1.05 * loss.max(axis=0) * is_wider)
+    return margins, is_unsettled
+
+
 def most_to_gain(tree: Tree, chart: Floats, valued: Valued, free: Bools) -> Floats:
     """[seats]: by a best response in the model. It is found backwards: a seat may act twice."""
     reach, later_gains = tree.reach(valued.mass), np.zeros(chart.shape, np.float32)
-    charted = tree.by_turn(chart * valued.values)
-    for level in range(tree.level.max(), 0, -1):
-        turns = np.flatnonzero(tree.level == level)
-        best = tree.largest(valued.values + later_gains)
-        best = np.where(free[:, None], best, charted + tree.by_turn(chart * later_gains))
+    for level, turns, branches in tree.alike:
+        if not level:
+            break
+        mix, values, later = chart[branches], valued.values[branches], later_gains[branches]
+        gain = (values + later).max(axis=0) - np.einsum("ptc,ptc->tc", mix, values)
+        locked = ~free[turns]
+        gain[locked] = (mix[:, locked] * later[:, locked]).sum(axis=0)
         earlier = tree.earlier[turns]
-        arrivals = valued.arrivals[turns] / valued.arrivals[tree.turn[earlier]]
-        chance = arrivals * (reach[tree.parent[turns]] / reach[earlier])[:, None]
-        np.add.at(later_gains, earlier, ((best - charted)[turns] * chance).astype(np.float32))
+        gain *= valued.arrivals[turns] / valued.arrivals[tree.turn[earlier]]
+        gain *= (reach[tree.parent[turns]] / reach[earlier])[:, None]
+        tree.add_to_earlier(later_gains, turns, gain.astype(np.float32))
     gains: Floats = (later_gains[: tree.spot.players] @ DEALT).clip(min=0)
     return gains

@@ -19,7 +19,7 @@ from gpueq.preflop.game.spot import Spot
 from gpueq.preflop.game.tree import Tree, tree_of
 from gpueq.preflop.game.tree_locks import first_strategy
 from gpueq.preflop.solvers.forest import joined, planted
-from gpueq.preflop.solvers.tree_margins import action_margins
+from gpueq.preflop.solvers.tree_margins import action_margins, against_the_best
 from gpueq.preflop.solvers.tree_solution import TreeSolution, most_to_gain
 
 # The rounds played by the end of each stage. After the first few, a spot stops as soon as no seat
@@ -125,7 +125,8 @@ def solve_trees(
 
 
 def _play(growth: Growth, growing: list[_Growing], aim: Aim) -> None:
-    average = np.array([np.concatenate([each.start for each in growing])] * 2)
+    chart = np.concatenate([each.start for each in growing])
+    average = np.broadcast_to(chart, (2, *chart.shape))
     for done, rounds in pairwise((0, *STAGES)):
         cycles = [_cycle(each, average[BELIEVED]) for each in growing if not each.rounds]
         if not cycles:
@@ -135,7 +136,8 @@ def _play(growth: Growth, growing: list[_Growing], aim: Aim) -> None:
         average = growth.average()
         if rounds < min(_FEWEST_ROUNDS, aim.most_rounds):
             continue
-        chart = np.concatenate([_mean_play(each, average)[PLAYED] for each in growing])
+        for each in (each for each in growing if not each.rounds):
+            _set_mean_play(each, average, chart[None])
         valued = growth.value(chart, chart)
         for each in (each for each in growing if not each.rounds):
             tree = each.tree
@@ -174,35 +176,39 @@ def _cycle(growing: _Growing, believed: Floats) -> list[Due]:
     ]
 
 
-def _mean_play(growing: _Growing, average: Floats) -> Floats:
-    """[2, branches, 169]: the mean strategy, and the same with the slips."""
-    tree, own = growing.tree, average[:, growing.branches].astype(float)
-    arrived = tree.by_turn(own[PLAYED])[tree.turn]
-    mean: Floats = np.divide(own, arrived, out=np.array([growing.start] * 2), where=arrived > 0)
-    locked = ~growing.free[tree.turn]
-    mean[BELIEVED, locked] += (1 - _LOCKED_SLIPS) * (growing.start - mean[BELIEVED])[locked]
-    mean[PLAYED, locked] = growing.start[locked]
-    return mean
+def _set_mean_play(growing: _Growing, average: Floats, means: Floats) -> None:
+    """Fill in a tree's part of `means` [1 or 2, branches, 169]: the mean strategy, and then the
+    same with the slips."""
+    own_average, own_means = average[: len(means), growing.branches], means[:, growing.branches]
+    for _, turns, branches in growing.tree.alike:
+        own, start = own_average[:, branches].astype(float), growing.start[branches]
+        arrived = own[PLAYED].sum(axis=0)
+        mean = np.divide(own, arrived, out=np.array([start] * len(own)), where=arrived > 0)
+        locked = ~growing.free[turns]
+        mean[BELIEVED:, :, locked] += (1 - _LOCKED_SLIPS) * (start - mean[BELIEVED:])[:, :, locked]
+        mean[PLAYED][:, locked] = start[:, locked]
+        own_means[:, branches] = mean
 
 
 def _solutions(
     growth: Growth, growing: list[_Growing], rivals: Sequence[Floats]
 ) -> list[TreeSolution]:
     average, bonus = growth.average(), growth.bonus()
-    mean, believed = np.concatenate([_mean_play(each, average) for each in growing], axis=1)
-    chart, valued = mean.copy(), growth.value(mean, believed)
+    chart, believed = means = np.empty(average.shape)
+    for each in growing:
+        _set_mean_play(each, average, means)
+    valued = growth.value(chart, believed)
     margins = [action_margins(g.tree, g.payoffs, g.own(valued).mass) for g in growing]
     # A seat's last decisions are tidied first, since its earlier EVs count on them.
-    for level in range(max(int(each.tree.level.max()) for each in growing)):
+    for level in range(max(each.tree.alike[0].level for each in growing), 0, -1):
         for each, own_margins in zip(growing, margins, strict=True):
-            if level >= each.tree.level.max():
-                continue  # A spot's chart does not depend on the others of its batch.
             own = each.branches
-            figures = mean[own], average[PLAYED, own], valued.values[own], own_margins
-            chart[own] = np.where(
-                each.free[each.tree.turn, None], _tidy(each.tree, *figures), mean[own]
-            )
-        valued = growth.value(chart, believed)
+            figures = chart[own], average[PLAYED, own], valued.values[own], own_margins
+            for _, turns, branches in (some for some in each.tree.alike if some.level == level):
+                free = branches[:, each.free[turns]]
+                chart[own][free] = _tidy(*(part[free] for part in figures))
+        if level > 1:  # No EV counts on a first decision.
+            valued = growth.value(chart, believed)
     as_charted = growth.value(chart, chart)
     as_rivals = growth.value(np.concatenate(rivals), chart) if rivals else None
     return [
@@ -221,14 +227,15 @@ def _solutions(
     ]
 
 
-def _tidy(tree: Tree, mean: Floats, played: Floats, values: Floats, margins: Floats) -> Floats:
-    """Without the residue. A class that hardly comes to a decision takes its best action there."""
-    arrived = tree.by_turn(played.astype(float)) / DEALT
-    presence = (arrived / arrived.max(axis=1, keepdims=True).clip(min=1e-300))[tree.turn]
-    loss, margin, is_best = tree.against_the_best(values, margins)
+def _tidy(mean: Floats, played: Floats, values: Floats, margins: Floats) -> Floats:
+    """[plays, turns, 169], without the residue. A class that hardly comes to a decision takes its
+    best action there."""
+    arrived = played.sum(axis=0, dtype=float) / DEALT
+    presence = arrived / arrived.max(axis=1, keepdims=True).clip(min=1e-300)
+    loss, margin, is_best = against_the_best(values, margins)
     is_residue = (mean < _SPECK) | ((loss > margin / 2) & (mean * presence < _RESIDUE))
-    kept = np.where(is_residue, 0, mean)
+    kept = mean * ~is_residue
     # What is left over goes to the best action, unless that would only make a new speck.
-    takes = np.where(tree.by_turn(mean - kept)[tree.turn] < 2 * _SPECK, kept, is_best)
-    tidied: Floats = kept + takes * ((1 - tree.by_turn(kept)) / tree.by_turn(takes))[tree.turn]
+    takes = np.where((mean - kept).sum(axis=0) < 2 * _SPECK, kept, is_best)
+    tidied: Floats = kept + takes * ((1 - kept.sum(axis=0)) / takes.sum(axis=0))
     return tidied
