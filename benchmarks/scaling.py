@@ -3,6 +3,7 @@
 `python -m benchmarks.scaling` prints the part on starting alone, and writes nothing.
 """
 
+import compileall
 import random
 import signal
 import subprocess
@@ -42,6 +43,9 @@ def flop_jobs(path: Path, rows: int) -> Path:
 
 
 def yardstick_rows(scratch: Path) -> Iterator[list[str]]:
+    # As pip does when it installs. With PYTHONDONTWRITEBYTECODE, a clone would have no bytecode.
+    for package in ("gpueq", "cli"):
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     pack = scratch / "pack"
     run_gpueq("charts", "--players", "2,3", "--stacks", "8:12", "-o", pack)
     for command, most in YARDSTICKS_ALLOWED.items():
