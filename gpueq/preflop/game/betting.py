@@ -3,6 +3,7 @@
 Chips are counted as `Spot.posts` counts them, with the ante that every seat posts.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from gpueq.preflop.game.chart import Action, Play
@@ -160,7 +161,7 @@ class Betting:
         return self._play(Action.ALL_IN, chips, verb), shoved
 
     def _play(self, action: Action, chips: float, verb: str) -> Play:
-        return Play(action, round(max(0.0, chips - self.spot.ante), 9), verb)
+        return _play_of(action, chips - self.spot.ante, verb)
 
     def _after(self, hand: Hand, seat: int, chips: float, word: str) -> Hand:
         """The hand once the seat has so many chips in. `word` is how `facing` says that."""
@@ -175,3 +176,9 @@ class Betting:
             came_in=hand.came_in | {seat},
             facing=(*hand.facing, f"{self._names[seat]}:{word}" if word else self._names[seat]),
         )
+
+
+@lru_cache(maxsize=256)
+def _play_of(action: Action, bet: float, verb: str) -> Play:
+    """A tree has thousands of plays, but few different ones."""
+    return Play(action, round(max(0.0, bet), 9), verb)

@@ -1,6 +1,7 @@
 """The seats' names, and those of the actions that a seat faces."""
 
 import re
+from functools import cache
 
 from gpueq.cards.deck import MOST_PLAYERS
 from gpueq.errors import InputError
@@ -10,6 +11,7 @@ ANY = "*"  # in a lock: every seat, or whatever a seat may face
 _LATE_SEATS = ("LJ", "HJ", "CO", "BTN", "SB", "BB")
 
 
+@cache
 def seat_names(players: int) -> tuple[str, ...]:
     """The seats in the order that they act."""
     if not 2 <= players <= MOST_PLAYERS:
