@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gpueq.preflop.game.naming import game_phrases
 from gpueq.preflop.game.sizes import MOST_IN, Flops, Limps
-from gpueq.preflop.game.spot import DEEPEST_FOR_PUSH_FOLD, Spot
-from gpueq.preflop.solvers.exploits import LOOSER_BY
+from gpueq.preflop.game.spot import DEEPEST_FOR_PUSH_FOLD, LOOSER_BY, Spot
 from gpueq.report.chart import PackChart, Solved, Trim, depths_of, depths_text, has_depths
 from gpueq.report.stakes import calling_sentences, stakes_sentences
 from gpueq.report.thresholds import Ladder

@@ -228,6 +228,11 @@ def test_the_commands_load_without_the_heavy_libraries():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+def test_showing_a_pack_loads_no_solver():
+    code = "import sys, gpueq.api.show; sys.exit('gpueq.preflop.solvers' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_solve_prints_one_seats_ranges(cli):
     out = cli("solve", "10,10", "--seat", "bb").out
     assert "BB v SB" in out

@@ -21,6 +21,9 @@ from gpueq.preflop.game.standings import Standings
 SMALLEST_STACK, LARGEST_STACK = 0.001, 10_000.0
 # Deeper than this, limps and small raises matter too much to leave out unsaid.
 DEEPEST_FOR_PUSH_FOLD = 15.0
+# How much wider than their charts the callers are tried, as a share of all hands. It is about a
+# player who cannot fold AJ or a middling pair.
+LOOSER_BY = 0.05
 # Amounts closer than this are equal. It hides the rounding of decimal fractions.
 DUST = 1e-9
 MOST_FUTURE_HANDS = 6

@@ -1,7 +1,7 @@
 """A strategy in its long form, with a row for each class and action, as packs with raises have."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,9 @@ from gpueq.preflop.game.rules import RAISE_RULES, raise_rules_of
 from gpueq.preflop.game.spot import Spot
 from gpueq.preflop.game.tree import tree_of
 from gpueq.preflop.packs import rows
-from gpueq.preflop.solvers.tree_solution import TreeSolution
+
+if TYPE_CHECKING:
+    from gpueq.preflop.solvers.tree_solution import TreeSolution
 
 _NUMBER, _TEXT = pa.float64(), pa.string()
 SUMMARY_WITH_RAISES = pa.schema(
@@ -53,7 +55,7 @@ CONVENTIONS_WITH_RAISES = rows.CONVENTIONS | {
 
 
 def tree_rows(
-    solution: TreeSolution, backend: str, tolerance_mbb: float
+    solution: "TreeSolution", backend: str, tolerance_mbb: float
 ) -> tuple[pa.Table, pa.Table]:
     """The summary and the strategy of one spot with raises."""
     spot, to_gain = solution.spot, solution.to_gain

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,10 @@ from gpueq.preflop.game.chart import Chart, two_actions
 from gpueq.preflop.game.decisions import decisions_of, names_in
 from gpueq.preflop.game.rules import LATER_RULES, SPOT_RULES, Kind, rules_of
 from gpueq.preflop.game.spot import Spot
-from gpueq.preflop.solvers.exploits import Exploits
-from gpueq.preflop.solvers.solution import Solution
+
+if TYPE_CHECKING:  # Reading a pack loads no solver.
+    from gpueq.preflop.solvers.exploits import Exploits
+    from gpueq.preflop.solvers.solution import Solution
 
 _INTEGER, _NUMBER, _TEXT = pa.int32(), pa.float64(), pa.string()
 RULE_TYPES = {
@@ -112,7 +114,7 @@ CONVENTIONS = {
 
 
 def solution_rows(
-    solution: Solution, exploits: Exploits, number: int, backend: str, tolerance_mbb: float
+    solution: "Solution", exploits: "Exploits", number: int, backend: str, tolerance_mbb: float
 ) -> tuple[pa.Table, pa.Table]:
     """The summary and the strategy of one spot."""
     decisions, spot = solution.decisions, solution.spot
