@@ -86,7 +86,7 @@ def page(title: str, command: str, parts: Sequence[str]) -> str:
     if (info := Path("/proc/cpuinfo")).exists():
         lines = info.read_text().splitlines()
         cpu = next((x.split(": ")[1] for x in lines if x.startswith("model name")), cpu)
-        flags, vectors = info.read_text().split(), {"avx512bw": ", AVX-512", "avx2": ", AVX2"}
+        flags, vectors = " ".join(lines).split(), {"avx512bw": ", AVX-512", "avx2": ", AVX2"}
         cpu += next((name for flag, name in vectors.items() if flag in flags), "")
     versions = f"gpueq {VERSION}, numpy {version('numpy')}, numba {version('numba')}"
     machine = f"{cpu}, {thread_count(None)} cores; Python {platform.python_version()}, {versions}"
