@@ -20,6 +20,7 @@ from gpueq.preflop.game.spot import Spot
 MOST_DECISIONS = 25_000
 _MOST_TURNS = 4  # of one seat in a hand: a real deal has so many rolls for it
 _ARRIVES = Play(Action.CHECK, 0, "")
+_ALL = slice(None)
 _ALIKE_AT_ONCE = 96  # turns, whose figures for every class then stay in a core's cache
 
 
@@ -100,21 +101,21 @@ class Tree:
     def branches(self, turn: int) -> slice:
         return slice(self.first[turn], self.first[turn + 1])
 
-    def by_turn(self, amounts: Any) -> Any:
+    def by_turn(self, amounts: Any, turns: Ints | slice = _ALL) -> Any:
         """[turns, ...]: amounts [branches, ...] added up."""
-        return self._over_branches(np.add, amounts + 0)
+        return self._over_branches(np.add, amounts, turns)
 
-    def largest(self, amounts: Any) -> Any:
+    def largest(self, amounts: Any, turns: Ints | slice = _ALL) -> Any:
         """[turns, ...]: the largest of amounts [branches, ...]."""
-        return self._over_branches(np.maximum, amounts)
+        return self._over_branches(np.maximum, amounts, turns)
 
-    def _over_branches(self, combine: np.ufunc, amounts: Any) -> Any:
+    def _over_branches(self, combine: np.ufunc, amounts: Any, turns: Ints | slice) -> Any:
         """Several times as fast as `reduceat`, which goes down the columns."""
-        first, plays = self.first[:-1], np.diff(self.first)
+        first, plays = self.first[:-1][turns], np.diff(self.first)[turns]
         result = amounts[first]
         for play in range(1, plays.max()):
-            turns = np.flatnonzero(plays > play)
-            result[turns] = combine(result[turns], amounts[first[turns] + play])
+            having = np.flatnonzero(plays > play)
+            result[having] = combine(result[having], amounts[first[having] + play])
         return result
 
     def add_to_earlier(self, figures: Floats, turns: Ints, amounts: Floats) -> None:

@@ -64,11 +64,11 @@ def _means(tree: Tree, figures: Floats, mass: Floats) -> Floats:
     """[branches, figures]: for its own seat, of figures [endings, seats, figures]."""
     means = np.zeros((len(mass), *figures.shape[1:]))
     means[tree.ending_parent] = figures
-    shares, plays = mass / tree.by_turn(mass)[tree.turn], np.diff(tree.first)
+    shares = (mass / tree.by_turn(mass)[tree.turn])[:, None, None]
+    weighted = means * shares
     for turns in reversed(tree.by_depth[1:]):
-        for play in range(plays[turns].max()):
-            having = turns[plays[turns] > play]
-            branches = tree.first[having] + play
-            means[tree.parent[having]] += means[branches] * shares[branches, None, None]
+        parents = tree.parent[turns]
+        means[parents] = tree.by_turn(weighted, turns)
+        weighted[parents] = means[parents] * shares[parents]
     own: Floats = means[np.arange(len(mass)), tree.seat[tree.turn]]
     return own

@@ -155,7 +155,7 @@ def _cycle(growing: _Growing, believed: Floats) -> list[Due]:
     below = np.zeros(len(tree.turn), int)  # by branch, the shortest period of its endings
     below[tree.ending_parent] = ending_period
     for turns in reversed(tree.by_depth[1:]):
-        below[tree.parent[turns]] = -tree.largest(-below)[turns]
+        below[tree.parent[turns]] = -tree.largest(-below, turns)
     # A first decision has nothing new to learn until the endings of its plays are valued again.
     below[tree.first[:-1][tree.level == 1]] = _CYCLE
     turn_period = -tree.largest(-below)
